@@ -1,0 +1,3 @@
+from anfis_cli.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The commands: the only code that knows the terminal and the exit statuses."""

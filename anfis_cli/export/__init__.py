@@ -1,0 +1,1 @@
+"""A stored model as a file that works without this tool."""

@@ -1,0 +1,1 @@
+"""The fuzzy model: its sets, its inference and the ways to fit it."""

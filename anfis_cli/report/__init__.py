@@ -1,0 +1,1 @@
+"""Figures of stored runs, and the page that holds them."""

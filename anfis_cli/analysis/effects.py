@@ -1,0 +1,106 @@
+"""What each input does to a model's predictions, and how much of the data each rule covers.
+
+`sample` is rows × inputs of the training data, as `Model.predict` takes them.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from anfis_cli.analysis.ties import Tie, tied_groups
+from anfis_cli.arrays import Floats
+from anfis_cli.model.model import Model
+from anfis_cli.model.variables import Category, Variable, encode
+
+_SHUFFLED_ROWS = 600
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The prediction as one input varies and the others stay as they are."""
+
+    values: Floats
+    """In the user's units; a category's are positions in its `levels`."""
+    predicted: Floats
+
+
+def coverage(model: Model, sample: Floats, member: int = 0) -> Floats:
+    """Each rule's mean share of the say over the rows. The shares add up to 1."""
+    return model.members[member].weights(encode(model.inputs, sample)).mean(axis=1)
+
+
+def importance(
+    model: Model, sample: Floats, groups: Sequence[Sequence[int]] | None = None
+) -> Floats:
+    """For each input, the RMS change of the prediction when it takes another row's value.
+
+    In the target's units. With `groups` of input positions, each group is swapped as a whole.
+    """
+    generator = np.random.default_rng(0)
+    rows = generator.permutation(
+        np.resize(np.arange(len(sample)), max(len(sample), _SHUFFLED_ROWS))
+    )
+    own = sample[rows[:_SHUFFLED_ROWS]]
+    others = np.roll(own, 1, axis=0)
+    before = model.predict(own)
+    changes = []
+    for group in [[j] for j in range(len(model.inputs))] if groups is None else groups:
+        swapped = own.copy()
+        swapped[:, list(group)] = others[:, list(group)]
+        changes.append(np.sqrt(np.mean((model.predict(swapped) - before) ** 2)))
+    return np.array(changes)
+
+
+def effect(model: Model, rows: Floats, position: int, values: Floats) -> Effect:
+    """Around one row, or averaged over several (the partial dependence)."""
+    rows = np.atleast_2d(rows)
+    varied = np.tile(rows, (len(values), 1))
+    varied[:, position] = np.repeat(values, len(rows))
+    return Effect(values, model.predict(varied).reshape(len(values), -1).mean(axis=1))
+
+
+def values_to_try(model: Model, sample: Floats, position: int, points: int = 41) -> Floats:
+    """Every category; the values that training saw, if they are few; else steps over the range."""
+    variable = model.inputs[position]
+    if isinstance(variable, Category):
+        return np.arange(len(variable.levels), dtype=float)
+    seen = np.union1d(sample[:, position], [variable.low, variable.high])
+    if len(seen) <= points:
+        return seen
+    steps = variable.decode(np.linspace(-1, 1, points))
+    steps[[0, -1]] = variable.low, variable.high
+    return steps
+
+
+def typical_row(
+    model: Model, sample: Floats, ties: Sequence[Tie], given: Mapping[int, float] | None = None
+) -> Floats:
+    """The `given` values by position, and for the rest medians and the commonest categories.
+
+    The medians of tied inputs may not occur together, so those come from one real row: the
+    nearest to the given values, and among equals the nearest to the medians.
+    """
+    given = given or {}
+    row = np.array([_typical(each, sample[:, j]) for j, each in enumerate(model.inputs)])
+    row[list(given)] = list(given.values())
+    gaps = np.column_stack(
+        [_gaps(each, sample[:, j], row[j]) for j, each in enumerate(model.inputs)]
+    )
+    for group in tied_groups(ties):
+        fixed = [j for j in group if j in given]
+        free = [j for j in group if j not in given]
+        nearest = np.lexsort((gaps[:, free].sum(axis=1), gaps[:, fixed].sum(axis=1)))[0]
+        row[free] = sample[nearest, free]
+    return row
+
+
+def _typical(variable: Variable, values: Floats) -> float:
+    if isinstance(variable, Category):
+        return float(np.bincount(values.astype(int)).argmax())
+    return float(np.quantile(values, 0.5, method="lower"))
+
+
+def _gaps(variable: Variable, values: Floats, value: float) -> Floats:
+    differences = variable.encode(values) - variable.encode(np.array([value]))
+    return np.abs(differences).reshape(len(values), -1).sum(axis=1)

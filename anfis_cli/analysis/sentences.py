@@ -1,0 +1,140 @@
+"""A model's rules in words, and their sets in the user's units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from anfis_cli.analysis.wording import Units, figure, one_line, value_text, with_unit
+from anfis_cli.arrays import Floats
+from anfis_cli.model.model import Model
+from anfis_cli.model.variables import Category, Number, Variable, column_spans, encode
+
+_NEGLIGIBLE = 0.005
+"""Of the target's range: a term that moves a rule's rows by less than this is left out."""
+
+SIMPLIFICATIONS = (
+    "Rules blend: a condition gives the training values at which the rule keeps at least half "
+    "its strength, and the rule fades beyond them. Conditions that every training value meets "
+    f"are left out, as are terms that move the rule's rows by under {_NEGLIGIBLE:.1%} of the "
+    "target's range. Figures are rounded, and a warped input's slope is the one at the value shown."
+)
+"""To be shown beside the sentences."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    number: int
+    """From 1, in the model's own order, which the exports share."""
+    coverage: float
+    conditions: tuple[str, ...]
+    """Such as 'wall_area is at least 318.5 m²', the most selective first."""
+    outcome: str
+    """Such as 'heating_load = 21.3 kWh/m²': the rule's proposal in the middle of its rows."""
+    terms: tuple[str, ...]
+    """Such as '+ 0.052 × (wall_area − 343)', the largest first."""
+
+    @property
+    def sentence(self) -> str:
+        premise = f"If {' and '.join(self.conditions)}, then" if self.conditions else "Everywhere,"
+        return " ".join([premise, self.outcome, *self.terms])
+
+
+def describe_rules(model: Model, sample: Floats, units: Units, member: int = 0) -> list[Rule]:
+    """One member's rules, those that cover most of the training rows first."""
+    base = model.members[member]
+    columns = encode(model.inputs, sample)
+    spans = column_spans(model.inputs)
+    seen = [np.unique(values, return_counts=True) for values in sample.T]
+    grades = [set_grades(model, j, values, member) for j, (values, _) in enumerate(seen)]
+    rules = []
+    for k, weights in enumerate(base.weights(columns)):
+        conditions = []
+        for variable, (values, counts), grade in zip(model.inputs, seen, grades, strict=True):
+            met = (grade[k] >= grade[k].max() / 2) & (grade[k] > 0)
+            if not met.all():
+                conditions.append((counts[met].sum(), _condition(variable, values, met, units)))
+
+        shares = (
+            weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))
+        )
+        middle = shares @ columns
+        slopes = base.consequents[k, :-1]
+        scaled = middle @ slopes + base.consequents[k, -1]
+        moves = (columns - middle) * slopes
+        terms = []
+        for variable, span in zip(model.inputs, spans, strict=True):
+            size = np.sqrt(shares @ moves[:, span].sum(axis=1) ** 2)
+            if size >= 2 * _NEGLIGIBLE:  # The scaled target spans 2.
+                rates = slopes[span] * _rate(model.target, scaled)
+                terms.append((-size, _term(variable, middle[span], rates)))
+
+        level = value_text(model.target, float(model.target.decode(scaled)))
+        name = model.target.name
+        rules.append(
+            Rule(
+                number=k + 1,
+                coverage=float(weights.mean()),
+                conditions=tuple(text for _, text in sorted(conditions)),
+                outcome=with_unit(f"{name} = {level}", name, units),
+                terms=tuple(text for _, text in sorted(terms)),
+            )
+        )
+    return sorted(rules, key=lambda rule: -rule.coverage)
+
+
+def set_grades(model: Model, position: int, values: Floats, member: int = 0) -> Floats:
+    """Each rule's membership at these values of one input, as rules × values.
+
+    Values are in the user's units; a category's are positions in its `levels`.
+    """
+    base = model.members[member]
+    span = column_spans(model.inputs)[position]
+    columns = model.inputs[position].encode(values).reshape(len(values), -1)
+    z = (columns - base.centres[:, None, span]) * base.inverse_widths[:, None, span]
+    return base.shape.grade(z).prod(axis=2)
+
+
+def _condition(variable: Variable, values: Floats, met: np.ndarray, units: Units) -> str:
+    name = one_line(variable.name)
+    if not met.any():
+        return f"{name} is unlike any training row's"
+    if isinstance(variable, Category):
+        if (~met).sum() < met.sum():
+            return f"{name} is not {' or '.join(value_text(variable, v) for v in values[~met])}"
+        return f"{name} is {' or '.join(value_text(variable, v) for v in values[met])}"
+    low, high = (value_text(variable, value) for value in values[met][[0, -1]])
+    if low == high:
+        where = low
+    elif met[0]:
+        where = f"at most {high}"
+    elif met[-1]:
+        where = f"at least {low}"
+    else:
+        where = f"{low} to {high}"
+    return with_unit(f"{name} is {where}", variable.name, units)
+
+
+def _term(variable: Variable, middle: Floats, rates: Floats) -> str:
+    """`rates` are in the target's units per unit of the variable's encoded columns."""
+    name = one_line(variable.name)
+    if isinstance(variable, Category):
+        # Levels that the rule hardly sees have offsets that no data has checked.
+        offsets = ", ".join(
+            f"{one_line(level)}: {_signed(rate - middle @ rates).replace(' ', '')}"
+            for level, rate, share in zip(variable.levels, rates, middle, strict=True)
+            if share >= 0.05 * middle.max()
+        )
+        return f"+ by {name} ({offsets})"
+    anchor = float(variable.decode(middle)[0])
+    shift = f"{'+' if anchor < 0 else '−'} {value_text(variable, abs(anchor))}"
+    return f"{_signed(rates[0] / _rate(variable, middle[0]))} × ({name} {shift})"
+
+
+def _rate(variable: Number, scaled: float) -> float:
+    """The user's units per scaled unit, at this scaled value."""
+    below, above = variable.decode(scaled + np.array([-1e-3, 1e-3]))
+    return float(above - below) / 2e-3
+
+
+def _signed(value: float) -> str:
+    return f"{'−' if value < 0 else '+'} {figure(abs(value))}"

@@ -1,0 +1,46 @@
+"""Choose each variable's encoding, from the training rows alone."""
+
+import numpy as np
+
+from anfis_cli.arrays import Floats
+from anfis_cli.model.variables import UNSEEN, Category, Number, Warp
+
+_QUANTILES = np.linspace(0, 1, 101)
+
+
+def number(name: str, values: Floats, warp: bool = False) -> Number:
+    low, high = float(values.min()), float(values.max())
+    return Number(name, low, high, _evening_warp(values) if warp and high > low else None)
+
+
+def category(name: str, codes: Floats, levels: tuple[str, ...]) -> tuple[Category, Floats]:
+    """The levels that these rows have, and the new code for each old one."""
+    seen = np.unique(codes).astype(int)
+    recoded = np.full(len(levels), float(UNSEEN))
+    recoded[seen] = np.arange(len(seen))
+    return Category(name, tuple(levels[code] for code in seen)), recoded
+
+
+def _evening_warp(values: Floats) -> Warp | None:
+    """The warp that spreads the values most evenly, if it does so much better than none."""
+    distinct = np.unique(values)
+    if len(distinct) < 5:
+        return None
+    quantiles = np.quantile(values, _QUANTILES)
+    low, middle, high = quantiles[[0, 50, 100]].tolist()
+    warps = [
+        Warp(shift, (high - low) * share)
+        for shift in (low, middle, high)
+        for share in np.geomspace(1e-4, 1, 17).tolist()
+        # No finer than the data, or a pile of equal values would be torn away from the rest.
+        if (high - low) * share >= np.partition(np.abs(distinct - shift), 2)[2]
+    ]
+
+    def unevenness(warped: Floats) -> float:
+        return 1 - np.corrcoef(warped, _QUANTILES)[0, 1] ** 2
+
+    best = min(warps, key=lambda warp: unevenness(warp.apply(quantiles)), default=None)
+    plain = unevenness(quantiles)
+    return (
+        best if best and plain > 0.1 and unevenness(best.apply(quantiles)) < 0.7 * plain else None
+    )

@@ -1,0 +1,62 @@
+"""Jang's (1993) hybrid rule: least squares on the consequents, gradient descent on the sets."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from anfis_cli.arrays import Floats
+from anfis_cli.model.consequents import choose_ridge, solve_consequents, straight_line
+from anfis_cli.model.derivatives import premise_derivatives
+from anfis_cli.model.metrics import rmse
+from anfis_cli.model.rules import RuleBase
+from anfis_cli.model.start import Start
+
+_FIRST_STEP = 0.05
+_BLOCK_ROWS = 2048
+
+
+def refine_hybrid(
+    start: Start, columns: Floats, targets: Floats, steps: int, on_step: Callable[[float], None]
+) -> RuleBase:
+    """Gives the epoch with the least training error, or the start if none is better."""
+    rules = best = start.rules
+    least = rmse(targets, rules.predict(columns))
+    line, ridge = straight_line(columns, targets), choose_ridge(rules, columns, targets)
+    length, errors = _FIRST_STEP, []
+    for _ in range(steps):
+        rules = replace(rules, consequents=solve_consequents(rules, columns, targets, line, ridge))
+        error, gradient = _error_and_gradient(start, rules, columns, targets)
+        if error < least:
+            best, least = rules, error
+        on_step(least)
+        errors.append(error)
+        # Jang's step rule: longer after four falls, shorter after two rises and falls by turns.
+        falls = (np.diff(errors[-5:]) < 0).tolist()
+        if falls in ([True] * 4, [False, True] * 2):
+            length *= 1.1 if all(falls) else 0.9
+            errors = errors[-1:]
+        if not (norm := np.linalg.norm(gradient)):
+            break
+        by_width, by_centre = (length / norm * gradient)[:, start.sets]
+        rules = replace(
+            rules,
+            inverse_widths=np.abs(rules.inverse_widths - by_width),
+            centres=rules.centres - by_centre,
+        )
+    return best
+
+
+def _error_and_gradient(
+    start: Start, rules: RuleBase, columns: Floats, targets: Floats
+) -> tuple[float, Floats]:
+    """The RMSE, and half the squared error's slope by each set's inverse width and centre."""
+    outputs, gradient = np.empty(len(targets)), np.zeros((2, start.sets.max() + 1))
+    for first in range(0, len(targets), _BLOCK_ROWS):
+        rows = slice(first, first + _BLOCK_ROWS)
+        weights, proposals = rules.weights(columns[rows]), rules.proposals(columns[rows])
+        outputs[rows] = (weights * proposals).sum(axis=0)
+        derivatives = premise_derivatives(rules, columns[rows], weights, proposals, outputs[rows])
+        for sums, each in zip(gradient, derivatives, strict=True):
+            np.add.at(sums, start.sets, each @ (outputs[rows] - targets[rows]))
+    return rmse(targets, outputs), gradient

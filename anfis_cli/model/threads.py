@@ -1,0 +1,34 @@
+"""Threads that share out work in pieces whose results do not depend on how many there are."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self, TypeVar
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+
+class Threads:
+    def __init__(self, count: int = 1) -> None:
+        self.count = count
+        self._pool = ThreadPoolExecutor(count - 1) if count > 1 else None
+
+    def map(self, function: Callable[[Item], Value], items: Iterable[Item]) -> list[Value]:
+        """The caller works too, on whatever no thread has begun, so calls may nest."""
+        items = list(items)
+        if self._pool is None or len(items) < 2:
+            return [function(item) for item in items]
+        futures = [self._pool.submit(function, item) for item in items[1:]]
+        own = {0: function(items[0])}
+        for position, future in enumerate(futures, 1):
+            if future.cancel():
+                own[position] = function(items[position])
+        return [own[i] if i in own else futures[i - 1].result() for i in range(len(items))]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # After an interrupt, a thread that is still at work fails at its next `map`, and so ends.
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,1 @@
+"""Population searches over a bounded function. They know nothing of fuzzy models."""

@@ -1,0 +1,104 @@
+"""`anfis fetch`, and the progress bar of any download."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from anfis_cli.cli import console
+from anfis_cli.datasets.catalogue import BUILT_IN
+from anfis_cli.errors import AnfisError, InputError, suggestion
+
+if TYPE_CHECKING:
+    from anfis_cli.datasets.download import OnDownload
+
+
+def fetch(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: every set.")
+    ] = None,
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FILE", help="Take a file or archive obtained by hand."),
+    ] = None,
+    show_list: Annotated[bool, typer.Option("--list", help="List the built-in sets.")] = False,
+) -> None:
+    """Download, verify and cache the built-in data sets.
+
+    Files go to ANFIS_DATA_DIR (default: data). ANFIS_MIRROR replaces the publisher's address.
+
+    \b
+    Examples:
+      anfis fetch --list
+      anfis fetch enb2012 concrete
+      anfis fetch enb2012 --from ~/Downloads/energy+efficiency.zip
+    """
+    from anfis_cli.datasets.download import adopt, obtain
+
+    wanted = list(dict.fromkeys(name.lower() for name in names or BUILT_IN))
+    for name in wanted:
+        if name not in BUILT_IN:
+            raise InputError(
+                f"There is no built-in set '{name}'.{suggestion(name, BUILT_IN)} "
+                f"The sets are: {', '.join(BUILT_IN)}."
+            )
+    if show_list:
+        _list(wanted)
+    elif source:
+        console.say("{}: {}".format(*adopt(source, wanted)))
+    else:
+        failed = False
+        for name in wanted:
+            published = BUILT_IN[name].published
+            try:
+                with download_progress() as on_download:
+                    place = obtain(name, published, on_download) if published else "generated"
+                console.say(f"{name}: {place}")
+            except AnfisError as error:
+                console.note(f"error: {error}")
+                failed = True
+        if failed:
+            raise typer.Exit(1)
+
+
+def _list(names: list[str]) -> None:
+    from anfis_cli.datasets.download import cached
+
+    rows = []
+    for name in names:
+        entry = BUILT_IN[name]
+        state = "generated"
+        if entry.published:
+            state = "cached" if cached(entry.published) else "not fetched"
+        sizes = [f"{entry.rows:,}", str(len(entry.inputs))]
+        rows.append([name, state, ", ".join(entry.targets), entry.credit, *sizes])
+    console.show_table(["name", "state", "targets", "credit", "rows", "inputs"], rows, 4)
+    console.say("Sets with a DOI are from the UCI Machine Learning Repository, under CC BY 4.0.")
+
+
+@contextmanager
+def download_progress() -> Iterator["OnDownload"]:
+    """Yield an `on_download` that shows a bar, or one line without a terminal."""
+    with ExitStack() as stack:
+        bars = {}
+
+        def on_download(name: str, done: int, total: int | None) -> None:
+            if name not in bars:
+                from rich.progress import BarColumn, DownloadColumn, Progress
+
+                console.note(f"Downloading {name}")
+                bar = Progress(
+                    BarColumn(), DownloadColumn(), console=console.terminal(True), transient=True
+                )
+                bars[name] = bar, bar.add_task(name)
+                if sys.stderr.isatty():
+                    stack.enter_context(bar)
+            bar, task = bars[name]
+            bar.update(task, completed=done, total=total)
+            if done == total:
+                stack.close()
+
+        yield on_download

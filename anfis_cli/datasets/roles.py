@@ -1,0 +1,102 @@
+"""Which columns are the target, the inputs, the codes and the groups."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from anfis_cli.config.schema import ColumnKey, DataSettings, SplitSettings
+from anfis_cli.datasets import screening
+from anfis_cli.datasets.catalogue import BuiltIn
+from anfis_cli.datasets.column import Column
+from anfis_cli.errors import InputError
+
+Find = Callable[[ColumnKey, str], int]
+"""From a key, and the setting that gave it, to a column's position."""
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Positions of columns."""
+
+    target: int
+    inputs: list[int]
+    codes: list[int]
+    group: int | None
+    other_targets: list[int]
+
+    @property
+    def in_use(self) -> list[int]:
+        group = [] if self.group is None else [self.group]
+        return list(dict.fromkeys([*self.inputs, self.target, *group]))
+
+
+def assign_roles(
+    names: Sequence[str],
+    find: Find,
+    data: DataSettings,
+    split: SplitSettings,
+    excluded: Sequence[ColumnKey],
+    built_in: BuiltIn | None,
+) -> Roles:
+    target_key, input_keys, code_keys = data.target, data.inputs, data.categorical
+    if built_in:
+        target_key = next(iter(built_in.targets)) if target_key is None else target_key
+        code_keys = built_in.categorical if code_keys is None else code_keys
+    if target_key is None or (input_keys is None and not built_in):
+        key = "data.target" if target_key is None else "data.inputs (a list, or `all`)"
+        raise InputError(
+            f"{key} is required for your own table, whose columns are: {', '.join(names)}. "
+            "`anfis init TABLE --target COLUMN` writes a config for it."
+        )
+    target = find(target_key, "data.target")
+    others = [position for key in excluded if (position := find(key, "data.target")) != target]
+    if isinstance(input_keys, tuple):
+        inputs = [find(key, "data.inputs") for key in input_keys]
+        if target in inputs and not others:
+            raise InputError(f"data.inputs: '{names[target]}' is the target, so it is no input.")
+        if repeated := [position for position in inputs if inputs.count(position) > 1]:
+            raise InputError(f"data.inputs names '{names[repeated[0]]}' twice.")
+    else:
+        inputs = list(range(len(built_in.inputs if built_in else names)))
+    inputs = [position for position in inputs if position != target and position not in others]
+    if not inputs:
+        raise InputError("data.inputs: no column is left to be an input.")
+    codes = [find(key, "data.categorical") for key in code_keys or ()]
+    if target in codes and not others:
+        raise InputError(f"data.categorical: the target '{names[target]}' must be a quantity.")
+    group = None if split.group_by is None else find(split.group_by, "split.group_by")
+    return Roles(target, inputs, [each for each in codes if each in inputs], group, others)
+
+
+def screen_inputs(
+    columns: dict[int, Column], roles: Roles, notify: Callable[[str], None]
+) -> list[int]:
+    """What `inputs: all` means for a user's table: all that could be known for a new row."""
+    in_order = [columns[position] for position in sorted([*roles.inputs, roles.target])]
+    seconds = screening.second_targets(in_order, columns[roles.target])
+    targets = [columns[position] for position in (roles.target, *roles.other_targets)] + seconds
+    reasons = {
+        position: screening.why_unfit(columns[position], targets, position in roles.codes)
+        for position in roles.inputs
+    }
+    if roles.group in reasons and columns[roles.group].is_text:
+        reasons[roles.group] = "the groups' names, which held-out rows never share"
+    inputs = [position for position, reason in reasons.items() if reason is None]
+    left_out = [
+        f"'{columns[position].name}' ({reason})"
+        for position, reason in reasons.items()
+        if reason and reason != "empty"
+    ]
+    if not inputs and len(reasons) == 1 and not columns[roles.inputs[0]].is_text:
+        # A curve y = f(x): the only other column is its input, however closely y follows it.
+        return roles.inputs
+    if not inputs:
+        raise InputError(
+            f"data.inputs: `all` leaves no input, after leaving out {', '.join(left_out)}. "
+            "List the inputs by name."
+        )
+    if left_out:
+        notify(f"inputs: all leaves out {', '.join(left_out)}. List the inputs to use them.")
+    for name in (columns[position].name for position in inputs):
+        if any(name == column.name for column in seconds):
+            notify(f"inputs: all includes '{name}', which looks like a second target.")
+    return inputs

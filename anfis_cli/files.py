@@ -1,0 +1,48 @@
+"""Writing a file so that it appears whole or not at all."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from anfis_cli.errors import InputError
+
+_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path with the same name, whose content becomes `path`'s on success."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give a file's name.")
+    descriptor = _descriptor(path)
+    is_stream = descriptor is not None or (path.exists() and not path.is_file())
+    destination = path.resolve()
+    try:
+        if not is_stream:
+            destination.parent.mkdir(parents=True, exist_ok=True)
+        scratch = tempfile.TemporaryDirectory(
+            prefix=".writing-", dir=None if is_stream else destination.parent
+        )
+    except OSError as error:
+        raise OSError(f"Cannot write {path}: {error.strerror}.") from error
+    with scratch:
+        temporary = Path(scratch.name, path.name)
+        yield temporary
+        if is_stream:
+            # Opening /dev/stdout anew would empty a file that the shell is appending to.
+            sink = path.open("wb") if descriptor is None else os.fdopen(os.dup(descriptor), "wb")
+            with sink, temporary.open("rb") as source:
+                shutil.copyfileobj(source, sink)
+        else:
+            if destination.exists():
+                shutil.copymode(destination, temporary)
+            temporary.replace(destination)
+
+
+def _descriptor(path: Path) -> int | None:
+    if path.parent == Path("/dev/fd") and path.name.isdecimal():
+        return int(path.name)
+    return _STREAMS.get(str(path))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from anfis_cli.arrays import Indices
-from anfis_cli.config.schema import DataSettings
 from anfis_cli.datasets.column import MISSING, Column, Mask
 from anfis_cli.datasets.screening import wild_values
 from anfis_cli.datasets.table import Table
@@ -14,6 +13,19 @@ from anfis_cli.errors import InputError
 
 _NAMED_CELLS = 5
 _LARGEST = 1e100
+
+
+def require_numeric_target(table: Table, target: Column) -> None:
+    if target.is_text:
+        example = target.text(int(target.unreadable.argmax()))
+        raise InputError(
+            f"{table.label}: the target '{target.name}' holds text, such as '{example}'. "
+            "The model predicts numbers."
+        )
+    known = target.numbers[~np.isnan(target.numbers)]
+    if not target.unreadable.any() and len(known) != 1 and len(np.unique(known)) < 2:
+        content = f"{known[0]:g} in every row" if len(known) else "empty"
+        raise InputError(f"{table.label}: the target '{target.name}' is {content}.")
 
 
 @dataclass(frozen=True)
@@ -64,21 +76,21 @@ class Inspection:
 
         return self._find(lambda column: wild_values(column.numbers), explain)
 
-    def rows_to_keep(self, data: DataSettings, notify: Callable[[str], None]) -> Mask:
+    def rows_to_keep(self, missing: str, outliers: str, notify: Callable[[str], None]) -> Mask:
         self.refuse_typos()
         label = self.table.label
         keep = np.ones(len(self.lines), dtype=bool)
         if found := self.missing():
             count = f"{found.rows.sum():,} of {len(keep):,} rows"
-            if data.missing == "error":
+            if missing == "error":
                 raise InputError(
                     f"{label} has missing cells in {count}:{found}\n"
                     "Fill them in, or set data.missing: drop to leave those rows out."
                 )
             notify(f"{label}: left out {count} for missing cells.")
             keep &= ~found.rows
-        if data.outliers != "keep" and (found := self.wild()) and found.rows[keep].any():
-            if data.outliers == "error":
+        if outliers != "keep" and (found := self.wild()) and found.rows[keep].any():
+            if outliers == "error":
                 raise InputError(
                     f"{label} has values far from the rest of their column:{found}\n"
                     "Correct them, or set data.outliers: drop to leave those rows out, "

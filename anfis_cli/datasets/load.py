@@ -12,7 +12,7 @@ from anfis_cli.arrays import Indices
 from anfis_cli.config.schema import ColumnKey, DataSettings, SplitSettings
 from anfis_cli.datasets import limits, mackey_glass, screening
 from anfis_cli.datasets.catalogue import BUILT_IN, BuiltIn
-from anfis_cli.datasets.checks import Inspection
+from anfis_cli.datasets.checks import Inspection, require_numeric_target
 from anfis_cli.datasets.column import Column, Mask
 from anfis_cli.datasets.dataset import Dataset
 from anfis_cli.datasets.download import OnDownload, obtain
@@ -122,16 +122,7 @@ def _own_columns(
         if columns[position].name in categorical:
             _check_levels(table, columns[position], position in roles.codes)
     inspection = Inspection(table, lines, [columns[each] for each in roles.in_use], categorical)
-    return columns, roles, categorical, inspection.rows_to_keep(data, notify)
-
-
-def require_numeric_target(table: Table, target: Column) -> None:
-    if target.is_text:
-        example = target.text(int(target.unreadable.argmax()))
-        raise InputError(
-            f"{table.label}: the target '{target.name}' holds text, such as '{example}'. "
-            "The model predicts numbers."
-        )
+    return columns, roles, categorical, inspection.rows_to_keep(data.missing, data.outliers, notify)
 
 
 def _check_levels(table: Table, column: Column, is_code: bool) -> None:
@@ -161,7 +152,9 @@ def _test_columns(
     for note in table.notes:
         notify(note)
     columns = [replace(column, name=name) for column, name in zip(found, names, strict=True)]
-    return columns, Inspection(table, lines, columns, categorical).rows_to_keep(data, notify)
+    return columns, Inspection(table, lines, columns, categorical).rows_to_keep(
+        data.missing, data.outliers, notify
+    )
 
 
 def _assemble(
@@ -178,13 +171,10 @@ def _assemble(
         else:
             values[:, position] = column.numbers[keep]
     targets = target.numbers[keep]
-    own_rows = len(targets) - test_rows
-    if own_rows > 1 and np.ptp(targets[:own_rows]) == 0:
-        raise InputError(f"The target '{target.name}' is {targets[0]:g} in every row.")
     groups = None
     if roles.group is not None:
         codes = used[roles.in_use.index(roles.group)].categories[1]
-        groups = _number_groups(codes[keep[: len(codes)]][:own_rows], test_rows)
+        groups = _number_groups(codes[keep[: len(codes)]][: len(targets) - test_rows], test_rows)
     input_names = tuple(column.name for column in inputs)
     digest = hashlib.sha256(json.dumps([input_names, target.name, levels, test_rows]).encode())
     for array in (values, targets, *([] if groups is None else [groups])):

@@ -82,11 +82,12 @@ def agreement(column: Column, other: Column) -> float:
 
 def second_targets(columns: Sequence[Column], target: Column) -> list[Column]:
     """Columns that look like another outcome, by name, place and how they follow the target."""
+    columns = [each for each in columns if each is target or np.isnan(each.numbers).mean() < 0.5]
     place = [column.name for column in columns].index(target.name)
     numbered = re.compile(r"(y|out(put)?|target|response)[ _]?\d\b.*", re.IGNORECASE)
     found = []
     for position, column in enumerate(columns):
-        if position == place or column.is_text:
+        if position == place:
             continue
         beside = abs(position - place) == 1
         akin = _name_words(column.name)[-1:] == _name_words(target.name)[-1:]

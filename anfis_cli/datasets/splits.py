@@ -19,6 +19,8 @@ def split_rows(dataset: Dataset, split: SplitSettings) -> Split:
     groups = None if dataset.groups is None else dataset.groups[:count]
     order = _order(count, groups, split)
     test: Indices
+    if dataset.test_file_rows and split.folds:
+        raise InputError("split.folds and split.test_file both choose the test rows. Keep one.")
     if dataset.test_file_rows:
         rest, test = order, np.arange(count, len(dataset.targets))
     elif split.folds:

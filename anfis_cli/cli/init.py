@@ -1,0 +1,60 @@
+"""`anfis init`"""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from anfis_cli.cli import console, reading
+from anfis_cli.errors import InputError
+
+
+def init(
+    path: reading.TablePath,
+    target: Annotated[
+        str, typer.Option(metavar="COLUMN", help="The column to predict: a name or a position.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="A new file for the config."),
+    ] = None,
+    sheet: reading.Sheet = None,
+    encoding: reading.Encoding = None,
+    separator: reading.Separator = None,
+    decimal: reading.Decimal = None,
+    header: reading.Header = None,
+) -> None:
+    """Print a commented config for your own table.
+
+    It leaves out, and says why, the columns that should not be inputs.
+
+    \b
+    Examples:
+      anfis init houses.csv --target price > houses.yaml
+      anfis init tests.xlsx --sheet Results --target 9 --output configs/tests.yaml
+    """
+    from anfis_cli.datasets.starter import starter_config
+    from anfis_cli.files import replacing
+
+    if output and output.is_file():
+        raise InputError(f"{output} exists already. Choose another name, or remove it first.")
+    table = reading.open_table(path, sheet, encoding, separator, decimal, header)
+    config = starter_config(table, _source(path, output), target, console.warn).encode()
+    if output:
+        with replacing(output) as temporary:
+            temporary.write_bytes(config)
+        console.note(f"Wrote {output}. Next: anfis train {output}")
+    else:
+        sys.stdout.buffer.write(config)
+
+
+def _source(path: Path, output: Path | None) -> str:
+    """The table's path as seen from the config, also when the shell redirects the config."""
+    from anfis_cli.datasets.catalogue import BUILT_IN
+
+    config = (output or Path("/dev/stdout")).resolve()
+    if not path.is_absolute() and (output or config.is_file()) and config.parts[1] != "dev":
+        path = Path(os.path.relpath(path.parent.resolve(), config.parent), path.name)
+    return f"./{path}" if str(path).lower() in BUILT_IN else path.as_posix()

@@ -1,0 +1,88 @@
+"""`anfis predict`"""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from anfis_cli.cli import console, reading
+from anfis_cli.cli.options import RunPath
+from anfis_cli.errors import InputError
+
+if TYPE_CHECKING:
+    from anfis_cli.datasets.table import Table
+    from anfis_cli.datasets.writing import Extended
+
+
+def predict(
+    run: RunPath,
+    path: reading.TablePath,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="A .csv, .tsv or .xlsx file."),
+    ] = None,
+    sheet: reading.Sheet = None,
+    encoding: reading.Encoding = None,
+    separator: reading.Separator = None,
+    decimal: reading.Decimal = None,
+    header: reading.Header = None,
+) -> None:
+    """Predict new rows: the table's own columns, then <target>_predicted.
+
+    Columns are matched by name. A row that cannot be predicted keeps its place, with an empty
+    cell. If the table has the target, the errors are shown too.
+
+    \b
+    Examples:
+      anfis predict RUN new.csv > predicted.csv
+      anfis predict RUN designs.xlsx --sheet Variants --output predicted.xlsx
+    """
+    from anfis_cli.predictor import Predictor, TablePrediction
+
+    predictor = Predictor(run)
+    table = reading.open_table(path, sheet, encoding, separator, decimal, header)
+    read = [path, *run.glob("*.json"), *run.glob("*.npz")]
+    if output and output.is_file() and any(map(output.samefile, read)):
+        raise InputError(f"--output {output} would overwrite an input. Choose another name.")
+    name = f"{predictor.target}_predicted"
+    while name in table.names:
+        console.warn(f"The table already has '{name}', so the new column is '{name}_new'.")
+        name += "_new"
+    prediction = TablePrediction(predictor, table)
+    _write(output, table, name, prediction)
+    for message in [*table.notes, *prediction.concerns.messages()]:
+        console.warn(message)
+    if errors := prediction.errors():
+        fit = "" if errors["r2"] is None else f", R² {errors['r2']:.4f}"
+        console.note(
+            f"{predictor.target}, {errors['rows']:,} row(s): "
+            f"RMSE {errors['rmse']:.4g}, MAE {errors['mae']:.4g}{fit}"
+        )
+    if output:
+        console.note(f"Wrote {output}")
+
+
+def _write(output: Path | None, table: "Table", name: str, blocks: "Extended") -> None:
+    from anfis_cli.datasets.writing import csv_pieces, write_workbook
+    from anfis_cli.files import replacing
+
+    if output is None:
+        for piece in csv_pieces(table, name, blocks):
+            shown = console.printable(piece) if sys.stdout.isatty() else piece
+            sys.stdout.buffer.write(shown.encode())
+        sys.stdout.buffer.flush()
+        return
+    kind = output.suffix.lower()
+    if kind in (".xls", ".xlsm", ".xlsb", ".ods"):
+        raise InputError(f"--output cannot be {kind}. Use .xlsx, .csv or .tsv.")
+    with replacing(output) as temporary:
+        if kind == ".xlsx":
+            write_workbook(temporary, table, name, blocks)
+        else:
+            # Excel takes a CSV for UTF-8 only by its byte-order mark.
+            from_windows = table.source.encoding not in (None, "utf_8")
+            with temporary.open(
+                "w", encoding="utf-8-sig" if from_windows else "utf-8", newline=""
+            ) as file:
+                file.writelines(csv_pieces(table, name, blocks, tabs=kind == ".tsv"))

@@ -1,0 +1,74 @@
+"""From stored runs to scored tables."""
+
+from statistics import fmean
+
+from anfis_cli.analysis.groups import (
+    FINGERPRINTS,
+    REPEAT_KEYS,
+    Group,
+    Setting,
+    differing,
+    group_settings,
+)
+from anfis_cli.analysis.significance import Sample, compare, spread
+from anfis_cli.analysis.table import METRIC_NAMES, PARTS, Row, Table, loss
+from anfis_cli.experiment.sources import StoredRun
+
+
+def rank_settings(settings: list[Setting], by: str, metrics: tuple[str, ...]) -> list[Table]:
+    return [_table(group, by, metrics) for group in group_settings(settings, by)]
+
+
+def distinguishing_keys(tables: list[Table]) -> list[str]:
+    """The settings that tell tables apart. A checksum is among them only if nothing else does."""
+    varied = [
+        key
+        for key in differing([table.values for table in tables])
+        if not key.startswith("data.units.")
+    ]
+    plain = [key for key in varied if key not in FINGERPRINTS]
+    told_apart = {tuple(map(table.values.get, plain)) for table in tables}
+    return plain if len(told_apart) == len(tables) else varied
+
+
+def measure(run: StoredRun, column: str) -> float | None:
+    """A run's value in a column such as test_rmse."""
+    part, _, metric = column.partition("_")
+    return (run.record.get(part) or {}).get(metric)
+
+
+def typical_run(table: Table, row: Row) -> StoredRun:
+    """The repeat with the median result, since the best one would flatter the setting."""
+    ordered = sorted(row.runs, key=lambda run: loss(table.deciding, measure(run, table.deciding)))
+    return ordered[len(ordered) // 2]
+
+
+def _table(group: Group, by: str, metrics: tuple[str, ...]) -> Table:
+    rows = [_row(setting, by) for setting in group.settings]
+    table = Table(by, rows, metrics, group.values, group.companions, group.task)
+    samples = [_sample(setting, table.deciding) for setting in group.settings]
+    for row, sample in zip(rows, samples, strict=True):
+        row.spread = spread(sample)
+    if len(rows) > 1 and all(samples):
+        # Another test fraction or grouping holds out other rows, whatever the split's seed.
+        may_pair = not by.startswith("split.") or by in REPEAT_KEYS
+        table.comparison = compare(samples, rows.index(table.leader), may_pair)
+    return table
+
+
+def _row(setting: Setting, by: str) -> Row:
+    runs = [setting.repeats[key] for key in sorted(setting.repeats, key=str)]
+    means: dict[str, float | None] = {}
+    for part in PARTS:
+        blocks = [run.record[part] for run in runs if run.record.get(part)]
+        for metric in METRIC_NAMES:
+            defined = [block[metric] for block in blocks if block[metric] is not None]
+            means[f"{part}_{metric}"] = fmean(defined) if defined else None
+    for effort in ("evaluations", "seconds"):
+        means[effort] = fmean([run.record[effort] for run in runs])
+    return Row(setting.values.get(by), means, setting.values, runs)
+
+
+def _sample(setting: Setting, column: str) -> Sample:
+    values = {repeat: measure(run, column) for repeat, run in setting.repeats.items()}
+    return {repeat: loss(column, value) for repeat, value in values.items() if value is not None}

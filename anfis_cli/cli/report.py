@@ -1,0 +1,84 @@
+"""`anfis report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from anfis_cli.cli import console
+from anfis_cli.cli.options import DEFAULT_OUT, Out, Overrides
+from anfis_cli.cli.rank import By, Metrics, Sources, fail_if_incomplete, is_table, rank_runs
+from anfis_cli.errors import InputError
+
+_FIGURE_FORMATS = ("png", "svg", "pdf")
+
+
+def report(
+    sources: Sources,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.html", help="The page to write.")
+    ] = Path("report.html"),
+    figures: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write each figure to this folder.")
+    ] = None,
+    figure_format: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAMES", help="png, svg or pdf, with commas between.  [default: png]"),
+    ] = None,
+    by: By = None,
+    metrics: Metrics = None,
+    out: Out = DEFAULT_OUT,
+    overrides: Overrides = None,
+) -> None:
+    """Write one self-contained page of tables and figures.
+
+    It opens with the best setting and its errors. Then come the scoring tables, the papers'
+    figures, the sets, the rules, each input's effect and the config.
+
+    \b
+    Examples:
+      anfis report runs/tlbo
+      anfis report configs/compare.yaml --by optimizer.name --output compare.html
+      anfis report runs/papers --figures figures --figure-format pdf,png
+    """
+    from anfis_cli.analysis.table import parse_metrics
+    from anfis_cli.files import replacing
+
+    formats = _formats(figure_format, figures)
+    if output.is_dir() or (output.is_file() and not _may_replace(output)):
+        raise InputError(f"--output: {output} exists and is no page. Give a name ending in .html.")
+    if table := next(filter(is_table, sources), None):
+        raise InputError(f"{table} is a table, and a report needs runs. `anfis rank` can score it.")
+    scored = parse_metrics(metrics or [])
+    ranking = rank_runs(sources, by, scored, out, overrides, may_choose_key=True)
+
+    from anfis_cli.report.page import build_report
+
+    page = build_report(ranking.tables, ranking.missing, ranking.damaged, formats)
+    with replacing(output) as temporary:
+        temporary.write_text(page.html, encoding="utf-8", errors="replace")
+    console.note(f"Wrote {output}")
+    if figures:
+        for name, content in page.files.items():
+            with replacing(figures / name) as temporary:
+                temporary.write_bytes(content)
+        console.note(f"Wrote {len(page.files)} figures to {figures}")
+    fail_if_incomplete(ranking)
+
+
+def _may_replace(file: Path) -> bool:
+    return file.suffix.lower() in (".html", ".htm") or file.stat().st_size == 0
+
+
+def _formats(typed: list[str] | None, folder: Path | None) -> list[str]:
+    if folder is None:
+        if typed:
+            raise InputError("--figure-format needs --figures DIR, the folder to write them to.")
+        return []
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"--figures: {folder} is a file. Give a folder.")
+    names = ",".join(typed or ["png"]).lower().replace(" ", "").split(",")
+    for name in names:
+        if name not in _FIGURE_FORMATS:
+            raise InputError(f"--figure-format: '{name}' is not one of png, svg and pdf.")
+    return list(dict.fromkeys(names))

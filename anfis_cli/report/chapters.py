@@ -1,0 +1,196 @@
+"""Which figures a task gets, with their captions. Their number never grows with the runs'."""
+
+from dataclasses import dataclass
+
+from matplotlib.figure import Figure
+
+from anfis_cli.analysis.effects import importance
+from anfis_cli.analysis.ranking import distinguishing_keys, typical_run
+from anfis_cli.analysis.sentences import Rule, describe_rules
+from anfis_cli.analysis.table import PART_NAMES, PARTS, Row, Table, key_name, number_text
+from anfis_cli.analysis.ties import find_ties, tied_groups
+from anfis_cli.analysis.wording import Units
+from anfis_cli.experiment.result import Result
+from anfis_cli.experiment.store import load_run
+from anfis_cli.report import comparison_figures, error_figures, model_figures
+from anfis_cli.report.answer import Answer, config_text
+from anfis_cli.report.sections import Grid, title
+
+MOST_CURVES = 12
+MOST_SERIES = 5
+MOST_INPUTS = 8
+MOST_BARS = 20
+
+
+@dataclass(frozen=True)
+class Plate:
+    """A numbered figure of the page: panels that sit side by side where there is room."""
+
+    panels: dict[str, Figure]
+    """By the name of their files."""
+    caption: str
+
+
+@dataclass(frozen=True)
+class Chapter:
+    answer: Answer
+    result: Result
+    """The best setting's typical run."""
+    comparisons: list[Plate]
+    stages: Grid
+    errors: list[Plate]
+    sets: Plate
+    rules: list[Rule]
+    effects: list[Plate]
+    ties: list[str]
+    config: str
+
+    @property
+    def plates(self) -> list[Plate]:
+        return [*self.comparisons, *self.errors, self.sets, *self.effects]
+
+
+def chapter(answer: Answer, most_tables: int) -> Chapter:
+    tables = [section.table for section in answer.sections]
+    keys = distinguishing_keys(tables)
+    series = [(title(table, keys), table) for table in tables]
+    result = load_run(typical_run(answer.table, answer.table.leader).folder)
+    model, sample = result.model, result.sample
+    units = result.record["config"]["data"]["units"]
+    rules = describe_rules(model, sample, units)
+    ties = find_ties(model, sample)
+    positions = sorted((-importance(model, sample)).argsort(kind="stable")[:MOST_INPUTS].tolist())
+    searches = [_convergence(label, table) for label, table in series[:most_tables]]
+    return Chapter(
+        answer=answer,
+        result=result,
+        comparisons=[plate for plate in (_comparison(series), *searches) if plate],
+        stages=_stages(result),
+        errors=_errors(result, units),
+        sets=_sets(result, positions, rules, units),
+        rules=rules,
+        effects=[_importance(result, tied_groups(ties), units), _effects(result, positions, units)],
+        ties=[tie.sentence(model) for tie in ties],
+        config=config_text(answer.table),
+    )
+
+
+def _comparison(series: comparison_figures.Series) -> Plate | None:
+    shown = series[:MOST_SERIES]
+    rows = [row for _, table in shown for row in table.rows]
+    if len(rows) == 1:
+        return None
+    caption = f"Error against {key_name(shown[0][1].by)}, and against the time of a fit."
+    if any(row.spread for row in rows):
+        caption += " Small dots are repeats, markers their means and bars 95% intervals."
+    if len(shown) < len(series):
+        caption += f" The best {len(shown)} of {len(series):,} tables are drawn."
+    panels = {
+        "error-by-setting": comparison_figures.error_by_setting(shown),
+        "error-by-time": comparison_figures.error_by_time(shown),
+    }
+    return Plate(panels, caption)
+
+
+def _convergence(label: str, table: Table) -> Plate | None:
+    searched = [row for row in table.rows if row.means["evaluations"]]
+    best = sorted(searched, key=lambda row: row.rank)[:MOST_CURVES]
+    rows: list[Row] = [row for row in searched if row in best]
+    traces = [(row, load_run(typical_run(table, row).folder).trace) for row in rows]
+    traces = [(row, trace) for row, trace in traces if len(trace.rmse)]
+    if not traces:
+        return None
+    caption = (
+        f"Convergence of the search{f' with {label}' if label else ''}, by iteration and by "
+        "evaluations. Only equal evaluations are equal effort."
+    )
+    if any(len(row.runs) > 1 for row in rows):
+        caption += " Each curve is the repeat with the median result."
+    if len(rows) < len(searched):
+        caption += f" The best {len(rows)} of {len(searched):,} settings are drawn."
+    panels = {
+        f"convergence-by-{name}": comparison_figures.convergence(table, traces, by_evaluations)
+        for name, by_evaluations in (("iteration", False), ("evaluations", True))
+    }
+    return Plate(panels, caption)
+
+
+def _stages(result: Result) -> Grid:
+    lines = [
+        [
+            stage["name"],
+            number_text(stage["train_rmse"]),
+            f"{stage['evaluations']:,}",
+            f"{stage['seconds']:.2f}",
+        ]
+        for stage in result.record["stages"]
+    ]
+    return Grid(["stage", "training RMSE after it", "evaluations", "seconds"], lines, 1)
+
+
+def _errors(result: Result, units: Units) -> list[Plate]:
+    parts = {PART_NAMES[part]: part for part in PARTS if part in result.outcomes}
+    return [
+        Plate(
+            {f"{stem}-{name}": draw(result, part, units) for name, part in parts.items()}, caption
+        )
+        for stem, draw, caption in (
+            (
+                "predicted",
+                error_figures.predicted_against_observed,
+                "Predicted against observed values. On the diagonal they are equal.",
+            ),
+            (
+                "errors",
+                error_figures.error_per_row,
+                "The error of each row, with the errors' histogram, mean and standard deviation.",
+            ),
+        )
+    ]
+
+
+def _sets(result: Result, positions: list[int], rules: list[Rule], units: Units) -> Plate:
+    figure = model_figures.sets(result, positions, [rule.number - 1 for rule in rules], units)
+    caption = (
+        "Each input's fuzzy sets before and after training. The rules that cover most rows are "
+        "in colour. A flat line is a rule that ignores the input."
+    )
+    if len(rules) > model_figures.MOST_SETS:
+        caption += f" A panel has at most {model_figures.MOST_SETS} different sets."
+    return Plate({"sets": figure}, caption + _inputs_left_out(result, positions))
+
+
+def _importance(result: Result, tied: list[list[int]], units: Units) -> Plate:
+    inputs = result.model.inputs
+    alone = [[j] for j in range(len(inputs)) if not any(j in group for group in tied)]
+    groups = [*tied, *alone]
+    names = [
+        inputs[first].name + (f" +{len(others)} tied" if others else "")
+        for first, *others in groups
+    ]
+    sizes = importance(result.model, result.sample, groups).tolist()
+    bars = sorted(zip(names, sizes, strict=True), key=lambda bar: -bar[1])[:MOST_BARS]
+    caption = (
+        "Importance: how far the prediction moves when an input takes another training row's value."
+    )
+    for group in tied:
+        caption += f" Tied inputs move as one: {', '.join(inputs[j].name for j in group)}."
+    if len(bars) < len(groups):
+        caption += f" The largest {len(bars)} of {len(groups)} are drawn."
+    return Plate({"importance": model_figures.importances(result, bars, units)}, caption)
+
+
+def _effects(result: Result, positions: list[int], units: Units) -> Plate:
+    caption = (
+        "Each input's effect: the prediction as that input alone varies, averaged over up to "
+        f"{model_figures.AVERAGED_ROWS} training rows."
+    )
+    figure = model_figures.effects(result, positions, units)
+    return Plate({"effects": figure}, caption + _inputs_left_out(result, positions))
+
+
+def _inputs_left_out(result: Result, positions: list[int]) -> str:
+    count = len(result.model.inputs)
+    if len(positions) == count:
+        return ""
+    return f" The {len(positions)} most important of {count} inputs are drawn."

@@ -1,0 +1,125 @@
+"""What one model has learnt: its sets, and each input's importance and effect."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from anfis_cli.analysis.effects import effect, values_to_try
+from anfis_cli.analysis.sentences import set_grades
+from anfis_cli.analysis.wording import Units
+from anfis_cli.experiment.result import Result
+from anfis_cli.model.model import Model
+from anfis_cli.model.variables import Category, Variable
+from anfis_cli.report.drawing import (
+    COLOURS,
+    DASHES,
+    PAGE_WIDTH,
+    axis_label,
+    legend_below,
+    name_ticks,
+    panel,
+    short,
+)
+
+NAMED_RULES = 6
+MOST_SETS = 40
+AVERAGED_ROWS = 100
+_COLUMNS = 4
+
+
+def sets(result: Result, positions: list[int], rules: list[int], units: Units) -> Figure:
+    """Each input's sets before training, above those after it. `rules` are in order of coverage."""
+    columns = min(_COLUMNS, len(positions))
+    bands = -(-len(positions) // columns)
+    figure = Figure((PAGE_WIDTH * max(columns, 2) / _COLUMNS, 2.3 * bands))
+    grid = figure.subplots(2 * bands, columns, squeeze=False)
+    same_rules = len(result.start.members[0].centres) == len(rules)
+    for place in range(bands * columns):
+        band, column = divmod(place, columns)
+        before, after = grid[2 * band : 2 * band + 2, column]
+        if place >= len(positions):
+            before.remove()
+            after.remove()
+            continue
+        position = positions[place]
+        _draw_sets(before, result.start, position, rules if same_rules else None)
+        _draw_sets(after, result.model, position, rules)
+        _input_axis(before, result.model.inputs[position], units)
+        _input_axis(after, result.model.inputs[position], units)
+        before.set_xlabel("")
+        before.tick_params(labelbottom=False)
+        for axes, when in ((before, "before"), (after, "after")):
+            axes.set(ylim=(-0.03, 1.05), yticks=[0, 1])
+            axes.set_ylabel(f"membership\n{when}" if column == 0 else "")
+    named = rules[:NAMED_RULES]
+    lines = [
+        Line2D([], [], **_rule_look(place)) for place in range(min(len(rules), NAMED_RULES + 1))
+    ]
+    labels = [f"rule {rule + 1}" for rule in named] + ["others"]
+    legend_below(figure, lines, labels[: len(lines)])
+    return figure
+
+
+def importances(result: Result, sizes: list[tuple[str, float]], units: Units) -> Figure:
+    figure, axes = panel(0.75 + 0.22 * len(sizes))
+    axes.barh(range(len(sizes)), [size for _, size in sizes], height=0.65, color=COLOURS[0])
+    axes.set_yticks(range(len(sizes)), [short(name, 26) for name, _ in sizes])
+    axes.tick_params(axis="y", length=0)
+    axes.invert_yaxis()
+    axes.locator_params(axis="x", nbins=4)
+    axes.set_xlabel(axis_label("RMS change", result.model.target.name, units, 30))
+    return figure
+
+
+def effects(result: Result, positions: list[int], units: Units) -> Figure:
+    model, sample = result.model, result.sample
+    rows = sample[:: -(-len(sample) // AVERAGED_ROWS)]
+    columns = min(_COLUMNS, len(positions))
+    bands = -(-len(positions) // columns)
+    figure = Figure((PAGE_WIDTH * max(columns, 2) / _COLUMNS, 0.4 + 1.6 * bands))
+    panels = figure.subplots(bands, columns, sharey=True, squeeze=False).ravel()
+    for axes, position in zip(panels, positions, strict=False):
+        variable = model.inputs[position]
+        curve = effect(model, rows, position, values_to_try(model, sample, position))
+        category = isinstance(variable, Category)
+        marker = "o" if category or len(curve.values) <= 15 else ""
+        line = "" if category else "-"
+        axes.plot(curve.values, curve.predicted, color=COLOURS[0], marker=marker, ls=line, ms=3)
+        axes.grid(axis="y", lw=0.4, color="#dddddd")
+        axes.locator_params(axis="y", nbins=5)
+        _input_axis(axes, variable, units)
+    for axes in panels[len(positions) :]:
+        axes.remove()
+    target = model.target.name
+    figure.supylabel(axis_label(f"predicted {target}", target, units, 30 * bands), size=7.5)
+    return figure
+
+
+def _draw_sets(axes: Axes, model: Model, position: int, rules: list[int] | None) -> None:
+    variable = model.inputs[position]
+    if isinstance(variable, Category):
+        values, marker = np.arange(len(variable.levels), dtype=float), "."
+    else:
+        values, marker = variable.decode(np.linspace(-1, 1, 121)), ""
+    grades = set_grades(model, position, values)
+    # A grid's rules share their sets, so each outline is drawn once.
+    outlines: dict[bytes, tuple[int, int]] = {}
+    for place, rule in enumerate(rules or range(len(grades))):
+        outlines.setdefault(grades[rule].tobytes(), (place if rules else NAMED_RULES, rule))
+    for place, rule in reversed(list(outlines.values())[:MOST_SETS]):
+        axes.plot(values, grades[rule], marker=marker, **_rule_look(place))
+
+
+def _rule_look(place: int) -> dict:
+    if place >= NAMED_RULES:
+        return {"color": "#c4c4c4", "linewidth": 0.6}
+    return {"color": COLOURS[place], "linestyle": DASHES[place % 3], "linewidth": 1.0}
+
+
+def _input_axis(axes: Axes, variable: Variable, units: Units) -> None:
+    if isinstance(variable, Category):
+        name_ticks(axes, variable.levels, room=22)
+    else:
+        axes.locator_params(axis="x", nbins=3)
+    axes.set_xlabel(axis_label(variable.name, variable.name, units, 26))

@@ -60,6 +60,23 @@ def effect(model: Model, rows: Floats, position: int, values: Floats) -> Effect:
     return Effect(values, model.predict(varied).reshape(len(values), -1).mean(axis=1))
 
 
+def tied_effect(
+    model: Model, sample: Floats, row: Floats, position: int, group: Sequence[int], points: int
+) -> Effect:
+    """As one input takes values that training saw, and the rest of its tied `group` follows.
+
+    Those others come from the training row with that value which is most like `row`.
+    """
+    seen = np.unique(sample[:, position])
+    steps = values_to_try(model, sample, position, points)
+    values = np.unique(seen[np.abs(seen - steps[:, None]).argmin(axis=1)])
+    gaps = sum(_gaps(model.inputs[j], sample[:, j], row[j]) for j in group)
+    nearest = [np.where(sample[:, position] == value, gaps, np.inf).argmin() for value in values]
+    varied = np.tile(row, (len(values), 1))
+    varied[:, list(group)] = sample[np.ix_(nearest, group)]
+    return Effect(values, model.predict(varied))
+
+
 def values_to_try(model: Model, sample: Floats, position: int, points: int = 41) -> Floats:
     """Every category; the values that training saw, if they are few; else steps over the range."""
     variable = model.inputs[position]

@@ -1,21 +1,27 @@
 """A model's rules in words, and their sets in the user's units."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from anfis_cli.analysis.wording import Units, figure, one_line, value_text, with_unit
-from anfis_cli.arrays import Floats
+from anfis_cli.arrays import Floats, Indices
 from anfis_cli.model.model import Model
 from anfis_cli.model.variables import Category, Number, Variable, column_spans, encode
 
 _NEGLIGIBLE = 0.005
 """Of the target's range: a term that moves a rule's rows by less than this is left out."""
 
+_TAIL = 0.05
+"""Of a rule's say: this much may lie beyond each end of a condition."""
+_BINDING = 0.2
+"""A condition must rule out this share of the rows that the earlier conditions leave."""
+
 SIMPLIFICATIONS = (
-    "Rules blend: a condition gives the training values at which the rule keeps at least half "
-    "its strength, and the rule fades beyond them. Conditions that every training value meets "
-    f"are left out, as are terms that move the rule's rows by under {_NEGLIGIBLE:.1%} of the "
+    "Rules blend into each other. Each condition gives the values at which the rule has about "
+    f"{1 - 2 * _TAIL:.0%} of its say over the training rows. Conditions that rule out few further "
+    f"rows are left out, as are terms that move the rule's rows by under {_NEGLIGIBLE:.1%} of the "
     "target's range. Figures are rounded, and a warped input's slope is the one at the value shown."
 )
 """To be shown beside the sentences."""
@@ -44,18 +50,11 @@ def describe_rules(model: Model, sample: Floats, units: Units, member: int = 0) 
     base = model.members[member]
     columns = encode(model.inputs, sample)
     spans = column_spans(model.inputs)
-    seen = [np.unique(values, return_counts=True) for values in sample.T]
-    grades = [set_grades(model, j, values, member) for j, (values, _) in enumerate(seen)]
+    seen = [np.unique(values, return_inverse=True) for values in sample.T]
     rules = []
     for k, weights in enumerate(base.weights(columns)):
-        conditions = []
-        for variable, (values, counts), grade in zip(model.inputs, seen, grades, strict=True):
-            met = (grade[k] >= grade[k].max() / 2) & (grade[k] > 0)
-            if not met.all():
-                conditions.append((counts[met].sum(), _condition(variable, values, met, units)))
-
         shares = (
-            weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))
+            weights / weights.sum() if weights.any() else np.full_like(weights, 1 / len(sample))
         )
         middle = shares @ columns
         slopes = base.consequents[k, :-1]
@@ -74,7 +73,7 @@ def describe_rules(model: Model, sample: Floats, units: Units, member: int = 0) 
             Rule(
                 number=k + 1,
                 coverage=float(weights.mean()),
-                conditions=tuple(text for _, text in sorted(conditions)),
+                conditions=_conditions(model, seen, shares, units),
                 outcome=with_unit(f"{name} = {level}", name, units),
                 terms=tuple(text for _, text in sorted(terms)),
             )
@@ -94,10 +93,65 @@ def set_grades(model: Model, position: int, values: Floats, member: int = 0) -> 
     return base.shape.grade(z).prod(axis=2)
 
 
+def set_spans(model: Model, member: int = 0) -> list[dict[str, dict[str, float]]]:
+    """For each rule, by input: where its set is at 1/2, 1 and 1/2, or each category's membership.
+
+    In the user's units. Inputs whose membership is within 0.1% of 1 over the whole training range
+    are left out.
+    """
+    base = model.members[member]
+    rules: list[dict[str, dict[str, float]]] = [{} for _ in base.centres]
+    for j, (each, span) in enumerate(zip(model.inputs, column_spans(model.inputs), strict=True)):
+        ends = range(len(each.levels)) if isinstance(each, Category) else (each.low, each.high)
+        grades = set_grades(model, j, np.array(ends, dtype=float), member)
+        for k in np.flatnonzero(grades.min(axis=1) < 0.999):
+            if isinstance(each, Category):
+                rules[k][each.name] = dict(zip(each.levels, grades[k].tolist(), strict=True))
+                continue
+            reach = base.shape.half_width / base.inverse_widths[k, span.start]
+            with np.errstate(over="ignore"):
+                points = each.decode(base.centres[k, span.start] + np.array([-reach, 0, reach]))
+            finite = np.nan_to_num(points).tolist()
+            rules[k][each.name] = dict(zip(("from", "centre", "to"), finite, strict=True))
+    return rules
+
+
+def _conditions(
+    model: Model, seen: Sequence[tuple[Floats, Indices]], shares: Floats, units: Units
+) -> tuple[str, ...]:
+    """Where a rule has its say, given each input's distinct values and each row's place in them.
+
+    Its sets alone would mislead: a rule wins wherever the others are weaker still, which can be
+    far from its centres.
+    """
+    accepted = [
+        _accepted(variable, np.bincount(places, shares), np.bincount(places) / len(places))
+        for variable, (_, places) in zip(model.inputs, seen, strict=True)
+    ]
+    meets = np.array([met[places] for met, (_, places) in zip(accepted, seen, strict=True)])
+    conditions = []
+    while meets.size and (kept := meets.mean(axis=1)).min() <= 1 - _BINDING:
+        j = int(kept.argmin())
+        conditions.append(_condition(model.inputs[j], seen[j][0], accepted[j], units))
+        meets = meets[:, meets[j]]
+    return tuple(conditions)
+
+
+def _accepted(variable: Variable, say: Floats, rows: Floats) -> np.ndarray:
+    """Which distinct values a condition takes in, given their shares of the say and of the rows."""
+    if isinstance(variable, Category):
+        order = np.argsort(say / rows)
+        return (say[order].cumsum() > 2 * _TAIL)[np.argsort(order)]
+    met = np.ones(len(say), dtype=bool)
+    for tail in (say.cumsum() <= _TAIL, say[::-1].cumsum()[::-1] <= _TAIL):
+        # A tail in which the rule is about as strong as elsewhere is no limit.
+        if rows[tail].sum() > 2 * say[tail].sum():
+            met &= ~tail
+    return met
+
+
 def _condition(variable: Variable, values: Floats, met: np.ndarray, units: Units) -> str:
     name = one_line(variable.name)
-    if not met.any():
-        return f"{name} is unlike any training row's"
     if isinstance(variable, Category):
         if (~met).sum() < met.sum():
             return f"{name} is not {' or '.join(value_text(variable, v) for v in values[~met])}"

@@ -118,7 +118,8 @@ def _close_ties(model: Model, sample: Floats) -> list[Tie]:
     ties = []
     for j, span in enumerate(spans):
         total = variances[span].sum()
-        left, partners = covariance.copy(), set()
+        left = covariance.copy()
+        partners: set[int] = set()
         while total > _EXACT**2 and len(partners) < _MOST_PARTNERS:
             usable = (owners != j) & (left.diagonal() > _EXACT * variances + _EXACT**2)
             gains = (left[span] ** 2).sum(axis=0) / np.where(usable, left.diagonal(), np.inf)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from anfis_cli.model.variables import Category, Variable
+from anfis_cli.model.variables import Category, Number, Variable
 
 Units = Mapping[str, str]
 """By the name of an input or the target."""
@@ -22,9 +22,20 @@ def value_text(variable: Variable, value: float) -> str:
     """A category's name, or a number fine enough to tell 1/500 of the training range apart."""
     if isinstance(variable, Category):
         return one_line(variable.levels[int(value)])
+    if float(figure(value, 6)) == value:
+        return figure(value, 6)
     span = variable.high - variable.low
     ratio = abs(value) / span if span > 0 else 1.0
     return figure(value, 4 + math.floor(math.log10(min(max(ratio, 1.0), 1e11))))
+
+
+def decimals(variable: Number) -> int:
+    """Decimal places that tell 1/1000 of the training range apart, for a column of figures."""
+    return max(0, 3 - math.floor(math.log10(variable.high - variable.low or 1)))
+
+
+def titled(name: str, unit: str | None) -> str:
+    return one_line(f"{name} ({unit})" if unit and not name.endswith(f"({unit})") else name)
 
 
 def with_unit(text: str, name: str, units: Units) -> str:

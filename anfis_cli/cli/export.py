@@ -1,0 +1,83 @@
+"""`anfis export`: the model as a file that works without this tool."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from anfis_cli.cli import console
+from anfis_cli.cli.options import RunPath
+from anfis_cli.errors import InputError, suggestion
+from anfis_cli.export.formats import FORMATS, Format
+
+FormatName = Annotated[
+    str | None,
+    typer.Option("--format", metavar="|".join(FORMATS), help="Default: by the output's suffix."),
+]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
+]
+
+
+def export(run: RunPath, format_name: FormatName = None, output: Output = None) -> None:
+    """Write a model as a file that works without this tool.
+
+    Every format takes and gives your own units.
+
+    \b
+    Examples:
+      anfis export RUN --format excel --output model.xlsx   a workbook with live formulas
+      anfis export RUN --format python --output model.py    a module with predict(rows)
+      anfis export RUN --format fis --output model.fis      for MATLAB, Octave and fuzzylite
+      anfis export RUN --format latex --output model.tex    the explicit formula
+    """
+    from anfis_cli.experiment.store import load_run
+    from anfis_cli.export.handover import Handover
+    from anfis_cli.files import replacing
+
+    chosen = _choose(format_name, output)
+    result = load_run(run)
+    config = result.record["config"]
+    if output:
+        _protect_inputs(output, run, result.record)
+    units = config["data"].get("units") or {}
+    content = chosen.render(
+        Handover(config["name"], result.model, result.sample, units, console.note)
+    )
+    if output is None:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+        return
+    with replacing(output) as temporary:
+        temporary.write_bytes(content)
+    console.note(f"Wrote {output}")
+
+
+def _choose(name: str | None, output: Path | None) -> Format:
+    suffix = output.suffix.lower() if output else ""
+    implied = next((key for key, each in FORMATS.items() if each.suffix == suffix), None)
+    name = name.lower() if name else implied
+    if name not in FORMATS:
+        problem = f"There is no format '{name}'.{suggestion(name, FORMATS)} " if name else ""
+        raise InputError(f"{problem}Give --format with one of: {', '.join(FORMATS)}.")
+    chosen = FORMATS[name]
+    if implied not in (None, name):
+        raise InputError(f"{output} is named for the format {implied}. Use {chosen.suffix}.")
+    if output is None and not chosen.is_text and sys.stdout.isatty():
+        raise InputError(f"The format {name} is not text. Give --output FILE{chosen.suffix}.")
+    return chosen
+
+
+def _protect_inputs(output: Path, run: Path, record: dict[str, Any]) -> None:
+    from anfis_cli.experiment.store import RECORD
+
+    if not output.is_file():
+        return
+    if any(output.samefile(run / name) for name in [RECORD, *record["files"]]):
+        raise InputError(f"{output} is part of the run. Give another --output.")
+    # A run may have moved since training, so its tables are known only by their names.
+    tables = record["config"]["data"]["source"], record["config"]["split"].get("test_file")
+    if output.name in [Path(table).name for table in tables if table]:
+        raise InputError(f"{output} has the name of the run's own table. Give another --output.")

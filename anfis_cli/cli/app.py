@@ -1,10 +1,14 @@
 """The `anfis` command, and how faults become messages and exit statuses."""
 
+import io
 import sys
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from anfis_cli.cli import console
+from anfis_cli import __version__
+from anfis_cli.cli import console, stopping
 from anfis_cli.cli.explain import explain
 from anfis_cli.cli.export import export
 from anfis_cli.cli.fetch import fetch
@@ -16,19 +20,92 @@ from anfis_cli.cli.sweep import sweep
 from anfis_cli.cli.train import train
 from anfis_cli.errors import AnfisError, InputError
 
+CLOSED_PIPE_STATUS = 141
+"""128 + SIGPIPE, as other programs give."""
+
+
+class _ClosedPipe(Exception):
+    pass
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # Typer would turn this into a silent status 1.
+            raise _ClosedPipe from None
+
+
 app = typer.Typer(
-    help="Train, sweep and rank ANFIS neuro-fuzzy regression models.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
+    cls=_Commands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
 )
 for command in (fetch, init, train, sweep, rank, report, predict, explain, export):
     app.command()(command)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        console.say(f"anfis {__version__}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def _anfis(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Train, sweep and rank ANFIS neuro-fuzzy regression models.
+
+    \b
+    Examples:
+      anfis init houses.csv --target price > houses.yaml
+      anfis train houses.yaml
+      anfis sweep configs/tlbo.yaml && anfis rank configs/tlbo.yaml
+    """
+
+
 def main() -> None:
     try:
-        app(prog_name="anfis")
-    except (AnfisError, OSError) as error:
-        console.note(f"error: {error}")
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        stopping.catch_signals()
+        _set_encodings()
+        sys.exit(_run())
+    except stopping.Stopped as stopped:
+        stopping.leave(stopped.number)
+
+
+def _run() -> int:
+    try:
+        try:
+            app(prog_name="anfis")
+        finally:
+            # Now, and not at exit, where a full disk could no longer be reported.
+            if sys.stdout and not isinstance(sys.exception(), stopping.Stopped):
+                sys.stdout.flush()
+    except (_ClosedPipe, BrokenPipeError):
+        console.discard(sys.stdout)
+        return _fail("the pipe was closed before all output was written", CLOSED_PIPE_STATUS)
+    except AnfisError as error:
+        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except MemoryError:
+        return _fail("out of memory. Use fewer rows, rules or --jobs.", 1)
+    except OSError as error:
+        console.discard(sys.stdout)
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{error.strerror or error}", 1)
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    console.note(f"error: {message}")
+    return status
+
+
+def _set_encodings() -> None:
+    """Files and pipes get UTF-8. A terminal keeps its own, and gets escapes for what it lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")

@@ -1,9 +1,10 @@
 """Results to standard output and messages to standard error, with users' text kept as text."""
 
+import os
 import re
 import sys
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -20,7 +21,31 @@ def printable(text: object) -> str:
 def terminal(stderr: bool = False) -> "Console":
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    class Terminal(Console):
+        def on_broken_pipe(self) -> None:
+            # Rich would exit by itself, with status 1 and no message.
+            raise BrokenPipeError
+
+    return Terminal(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def is_interactive() -> bool:
+    return bool(sys.stderr) and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def discard(stream: TextIO) -> None:
+    """Send all further output nowhere, so that a stream which failed once does not fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def write_error_stream(text: str) -> None:
+    try:
+        if sys.stderr:
+            sys.stderr.write(text)
+            sys.stderr.flush()
+    except OSError:
+        # A log that can no longer be written is no reason to stop training.
+        discard(sys.stderr)
 
 
 def say(text: str = "") -> None:
@@ -28,7 +53,7 @@ def say(text: str = "") -> None:
 
 
 def note(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    write_error_stream(printable(text) + "\n")
 
 
 def warn(text: str) -> None:

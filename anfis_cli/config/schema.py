@@ -2,27 +2,35 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-Count = Annotated[int, Field(ge=1)]
-Seed = Annotated[int, Field(ge=0)]
+from anfis_cli.config import spelling
+
+WHOLE = BeforeValidator(spelling.whole_number)
+ANY_CASE = BeforeValidator(spelling.lower_case)
+ONE_OR_MORE = BeforeValidator(spelling.column_list)
+
+Count = Annotated[int, Field(ge=1, le=10**12), WHOLE]
+Seed = Annotated[int, Field(ge=0), WHOLE]
 Fraction = Annotated[float, Field(ge=0, lt=1)]
 ColumnKey = str | int
 """A column's name, or its position from 1."""
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
+    )
 
 
 class DataSettings(Section):
     source: str
     target: ColumnKey | None = None
-    inputs: tuple[ColumnKey, ...] | Literal["all"] | None = None
-    categorical: tuple[ColumnKey, ...] | None = None
+    inputs: Annotated[tuple[ColumnKey, ...] | Literal["all"] | None, ONE_OR_MORE] = None
+    categorical: Annotated[tuple[ColumnKey, ...] | None, ONE_OR_MORE] = None
     units: dict[str, str] = {}
-    missing: Literal["error", "drop"] = "error"
-    outliers: Literal["error", "keep", "drop"] = "error"
+    missing: Annotated[Literal["error", "drop"], ANY_CASE] = "error"
+    outliers: Annotated[Literal["error", "keep", "drop"], ANY_CASE] = "error"
     sheet: str | int | None = None
     encoding: str | None = None
     separator: str | None = None
@@ -36,37 +44,39 @@ class SplitSettings(Section):
     seed: Seed = 0
     shuffle: bool = True
     group_by: ColumnKey | None = None
-    folds: Annotated[int, Field(ge=2)] | None = None
+    folds: Annotated[int, Field(ge=2), WHOLE] | None = None
     fold: Count | None = None
     test_file: str | None = None
 
 
 class ModelSettings(Section):
-    rules: Count | Literal["auto"] = "auto"
-    membership: Literal["gaussian", "bell", "triangular", "trapezoidal"] = "gaussian"
-    partition: Literal["fcm", "subtractive", "grid"] = "fcm"
+    rules: Annotated[Count | Literal["auto"], ANY_CASE] = "auto"
+    membership: Annotated[Literal["gaussian", "bell", "triangular", "trapezoidal"], ANY_CASE] = (
+        "gaussian"
+    )
+    partition: Annotated[Literal["fcm", "subtractive", "grid"], ANY_CASE] = "fcm"
     sets: Count | tuple[Count, ...] = 2
     radius: Annotated[float, Field(gt=0)] = 0.5
-    start: Literal["global", "local"] = "global"
+    start: Annotated[Literal["global", "local"], ANY_CASE] = "global"
     warp: bool = False
 
 
 class OptimizerSettings(Section):
-    name: str = "none"
-    population: Annotated[int, Field(ge=4)] = 50
+    name: Annotated[str, BeforeValidator(spelling.optimizer_name)] = "none"
+    population: Annotated[int, Field(ge=4), WHOLE] = 50
     iterations: Count | None = None
     evaluations: Count | None = None
-    search: Literal["premise", "all"] = "premise"
-    parameters: dict[str, Any] = {}
+    search: Annotated[Literal["premise", "all"], ANY_CASE] = "premise"
+    parameters: Annotated[dict[str, Any], BeforeValidator(spelling.free_value)] = {}
 
 
 class Settings(Section):
-    name: str
+    name: Annotated[str, Field(min_length=1, max_length=200)]
     data: DataSettings
     split: SplitSettings = SplitSettings()
     model: ModelSettings = ModelSettings()
     optimizer: OptimizerSettings = OptimizerSettings()
-    refine: Literal["none", "lm", "hybrid"] = "lm"
-    refine_steps: Count | Literal["auto"] = "auto"
+    refine: Annotated[Literal["none", "lm", "hybrid"], ANY_CASE] = "lm"
+    refine_steps: Annotated[Count | Literal["auto"], ANY_CASE] = "auto"
     ensemble: Count = 1
     seed: Seed = 0

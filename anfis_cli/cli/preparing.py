@@ -1,0 +1,46 @@
+"""The steps that `train` and `sweep` share."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from anfis_cli.cli import console
+from anfis_cli.cli.fetch import download_progress
+from anfis_cli.errors import AnfisError
+
+if TYPE_CHECKING:
+    from anfis_cli.config.load import Config
+    from anfis_cli.experiment.jobs import Job
+    from anfis_cli.experiment.running import Outcome
+
+
+def read_jobs(
+    path: Path, overrides: list[str] | None, out: Path, *, sweep: bool
+) -> tuple["Config", list["Job"]]:
+    from anfis_cli.config.load import load_config
+
+    config = load_config(path, overrides or [], sweep=sweep)
+    for warning in config.warnings:
+        console.warn(warning)
+
+    from anfis_cli.experiment.jobs import make_jobs
+
+    with download_progress() as on_download:
+        # Cached, so that a remark on a table is made once however often the table is read.
+        return config, make_jobs(config, out, cache(console.warn), on_download)
+
+
+def try_to_record_plan(
+    config: "Config", jobs: list["Job"], command: Literal["train", "sweep"]
+) -> None:
+    """For when the runs are there already: a read-only folder is then no reason to fail."""
+    from anfis_cli.experiment.running import record_plan
+
+    try:
+        record_plan(config, jobs, command)
+    except AnfisError as error:
+        console.warn(str(error))
+
+
+def as_json(outcome: "Outcome") -> dict[str, Any]:
+    return outcome.record | {"path": str(outcome.job.folder)}

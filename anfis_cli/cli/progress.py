@@ -1,0 +1,102 @@
+"""Progress on standard error: a live bar on a terminal, and plain lines elsewhere."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
+
+from anfis_cli.cli import console
+
+if TYPE_CHECKING:
+    from anfis_cli.experiment.running import Outcome
+    from anfis_cli.experiment.schedule import Pending
+
+Bar = Callable[[float, str], None]
+
+
+def note_compiling() -> None:
+    console.note("compiling for this machine; later runs start at once")
+
+
+def score(record: dict[str, Any]) -> tuple[float, str]:
+    """The RMSE to choose a run by, and that in words."""
+    part = next(part for part in ("validation", "test", "train") if record.get(part))
+    return record[part]["rmse"], f"{part} RMSE {record[part]['rmse']:.4g}"
+
+
+@contextmanager
+def bar() -> Iterator[Bar]:
+    """Yield a function of the share done and a text. Without a terminal it does nothing."""
+    if not console.is_interactive():
+        yield lambda share, text: None
+        return
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=console.terminal(stderr=True), transient=True) as progress:
+        task = progress.add_task("", total=1)
+        # Short of 1, at which Rich would stop the clock after the first stage.
+        yield lambda share, text: progress.update(
+            task, completed=min(share, 0.999), description=console.printable(text)
+        )
+
+
+class FitProgress:
+    def __init__(self, show: Bar) -> None:
+        self._show = show
+        self._stage = ""
+
+    def __call__(self, stage: str, share: float, rmse: float | None) -> None:
+        if stage != self._stage and not console.is_interactive():
+            self._stage = stage
+            console.note(f"training: {stage}")
+        self._show(share, stage if rmse is None else f"{stage}: training RMSE {rmse:.4g}")
+
+
+class SweepProgress:
+    def __init__(self, reused: list["Outcome"], pending: list["Pending"]) -> None:
+        self.outcomes: list[Outcome] = []
+        self.best: dict[str, Outcome] = {}
+        """By the data's checksum: errors on different data cannot be compared."""
+        self._total = len(reused) + len(pending)
+        self._costs = {each.job.folder: each.cost for each in pending}
+        self._cost_left, self._cost_done = sum(self._costs.values()), 0.0
+        self._began = time.monotonic()
+        for outcome in reused:
+            self._count(outcome)
+
+    def follow(self, outcomes: Iterator["Outcome"]) -> None:
+        with bar() as show:
+            self._began = time.monotonic()
+            show(len(self.outcomes) / self._total, f"{len(self.outcomes)}/{self._total} runs")
+            for outcome in outcomes:
+                self._count(outcome)
+                done, outlook = f"{len(self.outcomes)}/{self._total}", self._outlook(outcome)
+                show(len(self.outcomes) / self._total, ", ".join([f"{done} runs", *outlook]))
+                if outcome.state == "failed" or not console.is_interactive():
+                    result = outcome.cause or "; ".join([score(outcome.record)[1], *outlook])
+                    console.note(f"[{done}] {outcome.state} {name_of(outcome)}: {result}")
+
+    def _count(self, outcome: "Outcome") -> None:
+        self.outcomes.append(outcome)
+        cost = self._costs.get(outcome.job.folder, 0.0)
+        self._cost_left -= cost
+        self._cost_done += cost * (outcome.state == "trained")
+        if outcome.record:
+            best = self.best.setdefault(outcome.job.dataset.checksum, outcome)
+            if score(outcome.record) < score(best.record):
+                self.best[outcome.job.dataset.checksum] = outcome
+
+    def _outlook(self, latest: "Outcome") -> list[str]:
+        words = []
+        if best := self.best.get(latest.job.dataset.checksum):
+            words.append(f"best {score(best.record)[1]}")
+        if self._cost_done and len(self.outcomes) < self._total:
+            seconds = (time.monotonic() - self._began) * self._cost_left / self._cost_done
+            words.append(f"about {timedelta(seconds=round(min(max(seconds, 0), 1e9)))} left")
+        return words
+
+
+def name_of(outcome: "Outcome") -> str:
+    return outcome.job.label or outcome.job.id

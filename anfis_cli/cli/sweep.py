@@ -1,0 +1,164 @@
+"""`anfis sweep`."""
+
+import json
+import re
+import shlex
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from anfis_cli.cli import console, options, preparing, progress, stopping
+from anfis_cli.errors import InputError
+
+if TYPE_CHECKING:
+    from anfis_cli.experiment.cluster import Cluster
+    from anfis_cli.experiment.jobs import Job
+    from anfis_cli.experiment.running import Outcome
+
+
+def sweep(
+    path: options.ConfigPath,
+    overrides: options.Overrides = None,
+    out: options.Out = options.DEFAULT_OUT,
+    as_json: options.Json = False,
+    force: options.Force = False,
+    cores: options.Jobs = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List what would be trained, and why.")
+    ] = False,
+    shard: Annotated[
+        str | None, typer.Option(metavar="I/N", help="Train only part I of N, counting from 1.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Train on this Dask cluster.")
+    ] = None,
+) -> None:
+    """Train every combination under a config's `sweep:`, in parallel.
+
+    Finished runs are reused, so the same command goes on where a stopped sweep left off. A run
+    that fails does not stop the others; the exit status is then 1.
+
+    \b
+    Examples:
+      anfis sweep configs/tlbo.yaml
+      anfis sweep configs/tlbo.yaml --set 'sweep.seed=[0, 1, 2]' --dry-run
+      anfis sweep configs/papers.yaml --shard 2/4
+      anfis sweep configs/papers.yaml --scheduler tcp://head-node:8786
+    """
+    again = "the command again without --force" if force else "the same command again"
+    stopping.advise(f"Finished runs are kept. Run {again} to go on.")
+    part = _parse_shard(shard) if shard is not None else None
+    config, everything = preparing.read_jobs(path, overrides, out, sweep=True)
+
+    from anfis_cli.experiment import running, schedule
+
+    jobs = schedule.shard(everything, *part) if part else everything
+    reused = {} if force else {job.folder: o for job in jobs if (o := running.finished(job))}
+    pending = schedule.checked([job for job in jobs if job.folder not in reused], console.warn)
+    to_train = [each.job for each in pending]
+    if dry_run:
+        _show_plan(to_train, list(reused.values()), force, as_json)
+        return
+    (running.record_plan if pending else preparing.try_to_record_plan)(config, everything, "sweep")
+    tally = progress.SweepProgress(list(map(running.relabel, reused.values())), pending)
+    if pending:
+        _train(to_train, tally, cores, scheduler, force)
+    order = {job.folder: position for position, job in enumerate(jobs)}
+    outcomes = sorted(tally.outcomes, key=lambda outcome: order[outcome.job.folder])
+    if as_json:
+        _print_json(outcomes)
+    else:
+        _show_summary(outcomes, list(tally.best.values()), _rank_command(path, overrides, out))
+    if failures := [outcome for outcome in outcomes if outcome.state == "failed"]:
+        console.note(f"error: {len(failures)} run(s) failed. The next sweep tries them again:")
+        for outcome in failures:
+            console.note(f"  {progress.name_of(outcome)}: {outcome.cause}")
+        raise typer.Exit(1)
+
+
+def _parse_shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,9})/(\d{1,9})", text.strip())
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise InputError(f"--shard {text}: write I/N with I from 1 to N, as in --shard 2/4")
+    return int(match[1]), int(match[2])
+
+
+def _train(
+    jobs: list["Job"],
+    tally: progress.SweepProgress,
+    cores: int | None,
+    scheduler: str | None,
+    force: bool,
+) -> None:
+    from anfis_cli.experiment.running import run_all
+    from anfis_cli.experiment.workers import Workers, usable_cores
+
+    pool: Cluster | Workers
+    if scheduler:
+        from anfis_cli.experiment import cluster
+
+        pool = cluster.Cluster(scheduler)
+        slots, threads = min(cores or pool.slots(), len(jobs)), 1
+    else:
+        cores = cores or usable_cores()
+        slots, threads = min(cores, len(jobs)), max(1, cores // len(jobs))
+        pool = Workers(ready=slots)
+    with closing(pool):
+        console.note(f"{len(jobs)} to train, {slots} at a time; {len(tally.outcomes)} finished")
+        if not scheduler:
+            from anfis_cli.experiment.fit import compile_for
+
+            for job in jobs:
+                compile_for(job.settings, progress.note_compiling)
+        tally.follow(run_all(jobs, pool.perform, slots, threads, force, console.note))
+
+
+def _show_plan(jobs: list["Job"], reused: list["Outcome"], force: bool, as_json: bool) -> None:
+    from anfis_cli.experiment.schedule import reasons
+
+    why = ["--force"] * len(jobs) if force else reasons(jobs)
+    steps = [("train", job, reason) for job, reason in zip(jobs, why, strict=True)]
+    steps += [("reuse", outcome.job, "finished") for outcome in reused]
+    if as_json:
+        plan = [
+            {"action": action, "reason": reason, "path": str(job.folder), **_named(job)}
+            for action, job, reason in steps
+        ]
+        print(json.dumps({"train": len(jobs), "reuse": len(reused), "plan": plan}, indent=2))
+        return
+    for action, job, reason in steps:
+        console.say(f"{action}  {job.id}  {job.label}  ({reason})")
+    console.say(f"{len(jobs)} to train, {len(reused)} to reuse")
+
+
+def _named(job: "Job") -> dict[str, str]:
+    return {"id": job.id, "label": job.label}
+
+
+def _counts(outcomes: list["Outcome"]) -> dict[str, int]:
+    states = Counter[str](outcome.state for outcome in outcomes)
+    return {state: states[state] for state in ("trained", "reused", "failed")}
+
+
+def _print_json(outcomes: list["Outcome"]) -> None:
+    runs = [preparing.as_json(outcome) for outcome in outcomes if outcome.record]
+    failures = [_named(each.job) | {"cause": each.cause} for each in outcomes if not each.record]
+    print(json.dumps({**_counts(outcomes), "runs": runs, "failures": failures}))
+
+
+def _show_summary(outcomes: list["Outcome"], best: list["Outcome"], rank_command: str) -> None:
+    console.say(", ".join(f"{count} {state}" for state, count in _counts(outcomes).items()))
+    for outcome in best:
+        label = f" with {outcome.job.label}" if outcome.job.label else ""
+        console.say(f"Best: {progress.score(outcome.record)[1]}{label}, in {outcome.job.folder}")
+    if best:
+        console.say(f"Next: {rank_command}")
+
+
+def _rank_command(path: Path, overrides: list[str] | None, out: Path) -> str:
+    words = ["anfis", "rank", str(path)]
+    words += [word for override in overrides or [] for word in ("--set", override)]
+    return shlex.join(words if out == options.DEFAULT_OUT else [*words, "--out", str(out)])

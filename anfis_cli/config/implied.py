@@ -1,0 +1,138 @@
+"""Keys that depend on each other: what one implies, and when another has no effect."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from anfis_cli.config.document import Key, Node
+from anfis_cli.config.keys import assign, covers, dotted, find, is_given
+from anfis_cli.config.schema import Settings
+
+DEFAULT_ITERATIONS = 1000
+
+_NAME, _PARTITION = ("optimizer", "name"), ("model", "partition")
+_ITERATIONS, _EVALUATIONS = ("optimizer", "iterations"), ("optimizer", "evaluations")
+_SEARCH_KEYS: list[Key] = [
+    ("optimizer", "population"),
+    _ITERATIONS,
+    _EVALUATIONS,
+    ("optimizer", "search"),
+]
+_IMPLIED: list[tuple[list[Key], Key, str]] = [
+    (_SEARCH_KEYS, _NAME, "tlbo"),
+    ([("model", "sets")], _PARTITION, "grid"),
+    ([("model", "radius")], _PARTITION, "subtractive"),
+]
+
+
+@dataclass(frozen=True)
+class _Dependency:
+    keys: list[Key]
+    switches: list[Key]
+    applies: Callable[[Settings], bool]
+    condition: str
+
+
+_DEPENDENCIES = [
+    _Dependency(
+        [*_SEARCH_KEYS, ("optimizer", "parameters")],
+        [_NAME],
+        lambda settings: settings.optimizer.name != "none",
+        "with optimizer.name: none",
+    ),
+    _Dependency(
+        [("model", "rules")],
+        [_PARTITION],
+        lambda settings: settings.model.partition != "grid",
+        "with model.partition: grid",
+    ),
+    _Dependency(
+        [("model", "sets")],
+        [_PARTITION],
+        lambda settings: settings.model.partition == "grid",
+        "without model.partition: grid",
+    ),
+    _Dependency(
+        [("model", "radius")],
+        [_PARTITION],
+        lambda settings: settings.model.partition == "subtractive",
+        "without model.partition: subtractive",
+    ),
+    _Dependency(
+        [("refine_steps",)],
+        [("refine",)],
+        lambda settings: settings.refine != "none",
+        "with refine: none",
+    ),
+    _Dependency(
+        [("split", "fold")],
+        [("split", "folds")],
+        lambda settings: settings.split.folds is not None,
+        "without split.folds",
+    ),
+    _Dependency(
+        [("split", "test_fraction")],
+        [("split", "folds"), ("split", "test_file")],
+        lambda settings: not (settings.split.folds or settings.split.test_file),
+        "with split.folds or split.test_file",
+    ),
+    _Dependency(
+        [("split", "seed")],
+        [("split", "shuffle")],
+        lambda settings: settings.split.shuffle,
+        "with split.shuffle: false",
+    ),
+]
+
+
+def displaced_budget(given: dict[Key, Node]) -> list[Key]:
+    """The kind of budget that gives way when only the other kind is set or swept."""
+    return [
+        other
+        for key, other in ((_ITERATIONS, _EVALUATIONS), (_EVALUATIONS, _ITERATIONS))
+        if key in given and given[key].value is not None and other not in given
+    ]
+
+
+def with_implied(tree: Node, swept: set[Key]) -> Node:
+    """Nobody gives a population but wants no search, or gives sets but wants no grid."""
+    for causes, key, value in _IMPLIED:
+        if find(tree, key) is None and any(is_given(tree, k) or k in swept for k in causes):
+            tree = assign(tree, key, Node(value, tree.place))
+    return tree
+
+
+def normalised(settings: Settings) -> Settings:
+    """Reset the keys that have no effect, so that settings which train alike are equal."""
+    for dependency in _DEPENDENCIES:
+        if not dependency.applies(settings):
+            for key in dependency.keys:
+                settings = _reset(settings, key)
+    optimizer = settings.optimizer
+    if optimizer.name != "none" and not (optimizer.iterations or optimizer.evaluations):
+        optimizer = optimizer.model_copy(update={"iterations": DEFAULT_ITERATIONS})
+        return settings.model_copy(update={"optimizer": optimizer})
+    return settings
+
+
+def idle_keys(tree: Node, runs: list[Settings], changed: list[Key]) -> list[str]:
+    """A warning for each value that no run uses, unless an override has just switched it off."""
+    warnings = []
+    for dependency in _DEPENDENCIES:
+        if any(map(dependency.applies, runs)):
+            continue
+        switched = any(covers(key, switch) for key in changed for switch in dependency.switches)
+        for key in dependency.keys:
+            if (key in changed or not switched) and any(
+                _reset(run, key) is not run for run in runs
+            ):
+                place = (find(tree, key) or tree).place
+                warnings.append(f"{place}: {dotted(key)} has no effect {dependency.condition}")
+    return warnings
+
+
+def _reset(section: Settings, key: Key) -> Settings:
+    """The same object if the key is at its default already."""
+    name = key[0]
+    current = getattr(section, name)
+    value = _reset(current, key[1:]) if key[1:] else type(section).model_fields[name].default
+    return section if value == current else section.model_copy(update={name: value})

@@ -1,0 +1,133 @@
+"""A config file and its overrides, to the settings of each run that they ask for."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from anfis_cli.config import implied
+from anfis_cli.config.document import Key, Node, read_document, read_value
+from anfis_cli.config.grid import Grid, check_size, read_grid
+from anfis_cli.config.keys import Assignments, assign, covers, dotted, find, parse_key
+from anfis_cli.config.schema import DataSettings, Settings
+from anfis_cli.config.validation import validate
+from anfis_cli.errors import InputError
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One run's settings, before the data has resolved its columns."""
+
+    settings: Settings
+    label: str
+    """The swept values, such as `optimizer.population=50 seed=1`. Empty if nothing is swept."""
+
+
+@dataclass(frozen=True)
+class Config:
+    path: Path
+    overrides: tuple[str, ...]
+    variants: list[Variant]
+    targets: list[DataSettings]
+    """The data of each swept target, including those that the command at hand does not train."""
+    warnings: list[str]
+
+
+def load_config(path: Path, overrides: Sequence[str] = (), *, sweep: bool) -> Config:
+    """With `sweep`, every combination and every fold; without, the config's own values."""
+    tree, section, fixed = _read(path, overrides)
+    written = read_grid(section)
+    grid = written.without([*fixed, *implied.displaced_budget(fixed)])
+    check_size(grid.size(), section or tree)
+    swept = set(grid.axes)
+
+    points = list(grid.points()) if sweep else [{}]
+    as_written = [validate(_merged(tree, point, fixed, swept)) for point in points]
+    runs = [implied.normalised(settings) for settings in as_written]
+    shown = _merged(tree, points[0], fixed, swept)
+    warnings = implied.idle_keys(shown, as_written, [*fixed, *(() if sweep else grid.swept())])
+    if sweep:
+        check_size(sum(map(_fold_count, runs)), section or tree)
+    elif (folds := _fold_count(runs[0])) > 1:
+        warnings.append(f"training only fold 1 of {folds}. Set split.fold, or use `anfis sweep`.")
+    variants = [
+        variant
+        for point, settings in zip(points, runs, strict=True)
+        for variant in _folds(settings, point, every=sweep)
+    ]
+    # Overrides do not hide a swept target: it stays out of the inputs when it is not trained.
+    elsewhere = {key: node for key, node in fixed.items() if key != ("data", "target")}
+    targets = [validate(_merged(tree, each, elsewhere, swept)).data for each in _targets(written)]
+    return Config(path, tuple(overrides), variants, targets, warnings)
+
+
+def _read(path: Path, overrides: Sequence[str]) -> tuple[Node, Node | None, Assignments]:
+    """The file's settings, its sweep, and the overrides of settings."""
+    document = read_document(path)
+    if not isinstance(document.value, dict):
+        raise document.error(
+            "this is not a config, which holds keys such as  data: {source: enb2012}. "
+            "To make one for a table, run: anfis init TABLE --target COLUMN"
+        )
+    entries = dict(document.value)
+    section = entries.pop("sweep", None)
+    if entries.get("name", Node(None, "")).value is None:
+        entries["name"] = Node(path.stem, document.place)
+    fixed: Assignments = {}
+    for override in overrides:
+        name, equals, text = override.partition("=")
+        if not equals:
+            raise InputError(f"--set {override}: write KEY=VALUE, as in --set model.rules=8")
+        name, node = name.strip(), read_value(text, f"--set {override:.80}")
+        if name == "sweep":
+            section = node
+        elif name.startswith("sweep."):
+            section = assign(section or Node(None, node.place), (name[len("sweep.") :],), node)
+        else:
+            key = parse_key(name, node)
+            fixed = {old: value for old, value in fixed.items() if old != key} | {key: node}
+    return Node(entries, document.place), section, fixed
+
+
+def _merged(tree: Node, point: Assignments, fixed: Assignments, swept: set[Key]) -> Node:
+    # A whole section goes in before the single keys within it.
+    for key in sorted(point, key=len):
+        if not any(covers(outer, key) for outer in fixed):
+            tree = assign(tree, key, point[key])
+    for key in implied.displaced_budget(point | fixed):
+        if node := find(tree, key):
+            tree = assign(tree, key, Node(None, node.place))
+    for key, node in fixed.items():
+        tree = assign(tree, key, node)
+    return implied.with_implied(tree, set() if point else swept)
+
+
+def _targets(grid: Grid) -> list[Assignments]:
+    """Each distinct way in which the sweep sets the data's source and target."""
+    keys = [("data",), ("data", "source"), ("data", "target")]
+    if not grid.swept() & {("data",), ("data", "target")}:
+        return []
+    narrowed = grid.without([key for key in grid.swept() if key not in keys])
+    return [point for point in narrowed.points() if point]
+
+
+def _fold_count(settings: Settings) -> int:
+    return settings.split.folds if settings.split.folds and not settings.split.fold else 1
+
+
+def _folds(settings: Settings, point: Assignments, every: bool) -> list[Variant]:
+    words = [f"{dotted(key)}={_shown(node)}" for key, node in point.items()]
+    if (count := _fold_count(settings)) == 1:
+        return [Variant(settings, " ".join(words))]
+    return [
+        Variant(
+            settings.model_copy(update={"split": settings.split.model_copy(update={"fold": fold})}),
+            " ".join([*words, f"split.fold={fold}"]),
+        )
+        for fold in range(1, (count if every else 1) + 1)
+    ]
+
+
+def _shown(node: Node) -> str:
+    value = node.plain()
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -91,6 +91,11 @@ def readings(cell: Cell) -> dict[str, float]:
     return found
 
 
+def is_quantity(cell: Cell) -> bool:
+    """A number under either decimal mark, with or without a unit."""
+    return bool(readings(cell) or unit_in(cell))
+
+
 def is_ambiguous(cell: Cell) -> bool:
     """Like 1,234, whose value depends on the decimal mark."""
     return len(set(readings(cell).values())) > 1

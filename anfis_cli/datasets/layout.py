@@ -4,26 +4,31 @@ import re
 from collections import Counter
 from itertools import zip_longest
 
-from anfis_cli.datasets.cells import Cell, is_ambiguous, means_no_number, readings, tidy, unit_in
+from anfis_cli.datasets.cells import (
+    Cell,
+    is_ambiguous,
+    is_quantity,
+    means_no_number,
+    readings,
+    tidy,
+    unit_in,
+)
 
 _YEAR = re.compile(r"(19|20)\d\d")
-_SUMMARY = re.compile(
-    r"((grand )?totals?|sum|summe|gesamt|mean|average|avg|median|min(imum)?|max(imum)?|count"
-    r"|std|sd|stdev|standard deviation)[.:]?",
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"(mean|average|avg|median|min(imum)?|max(imum)?|count|sd|std|stdev|standard deviation)[.:]?",
     re.IGNORECASE,
 )
+_MOST_FOOTER_ROWS = 20
 
 
 def columns_of(rows: list[list[Cell]]) -> list[tuple[Cell, ...]]:
     return list(zip_longest(*rows, fillvalue=""))
 
 
-def _is_number(cell: Cell) -> bool:
-    return bool(readings(cell) or unit_in(cell))
-
-
 def _is_word(cell: Cell) -> bool:
-    return not _is_number(cell) and not means_no_number(tidy(cell))
+    return not is_quantity(cell) and not means_no_number(tidy(cell))
 
 
 def find_header(rows: list[list[Cell]]) -> tuple[int | None, int]:
@@ -32,14 +37,14 @@ def find_header(rows: list[list[Cell]]) -> tuple[int | None, int]:
     numeric = [
         position
         for position, cells in enumerate(body)
-        if sum(map(_is_number, cells)) > sum(map(_is_word, cells))
+        if sum(map(is_quantity, cells)) > sum(map(_is_word, cells))
     ]
     if not numeric:
         return 0, 1
 
     def is_data(row: list[Cell]) -> bool:
         present = [position for position in numeric if position < len(row)]
-        numbers = [tidy(row[position]) for position in present if _is_number(row[position])]
+        numbers = [tidy(row[position]) for position in present if is_quantity(row[position])]
         if any(_is_word(row[position]) for position in present):
             # Names may be whole numbers, but a row of measurements with a typo is still data.
             return 2 * len(numbers) > len(numeric) and not all(map(str.isdecimal, numbers))
@@ -49,7 +54,8 @@ def find_header(rows: list[list[Cell]]) -> tuple[int | None, int]:
         counted_as_names = len(numbers) > 2 and numbers == list(map(str, range(len(numbers))))
         if counted_as_names and not all(tidy(cell).isdecimal() for cell in rows[-1]):
             return False
-        return 2 * len(numbers) >= len(numeric) and not years_as_names
+        has_title = 2 * len(numbers) < len(numeric) and any(map(_is_word, row))
+        return not (years_as_names or has_title)
 
     first_data = next((index for index, row in enumerate(rows) if is_data(row)), len(rows) - 1)
     width = sum(any(map(tidy, cells)) for cells in body)
@@ -80,15 +86,29 @@ def is_units_row(row: list[Cell], below: list[list[Cell]]) -> bool:
 
 def count_footer_rows(rows: list[list[Cell]]) -> int:
     """How many of the last rows are totals or notes, and no observations."""
-    for count, row in enumerate(reversed(rows[1:])):
-        filled = [position for position, cell in enumerate(row) if tidy(cell)]
-        label = tidy(row[filled[0]])
-        above = [each[filled[0]] for each in rows[: -count - 1] if filled[0] < len(each)]
-        is_summary = _SUMMARY.fullmatch(label) and label not in map(tidy, above)
-        is_note = filled == [0] and len(rows[0]) > 1 and _is_word(label)
-        if count == 20 or not (is_summary or (is_note and (len(row) == 1 or _is_number(above[0])))):
-            return count
-    return len(rows) - 1
+    most = min(len(rows) - 1, _MOST_FOOTER_ROWS)
+    return next(
+        (count for count in range(most) if not _is_footer(rows[-count - 1], rows[: -count - 1])),
+        most,
+    )
+
+
+def _is_footer(row: list[Cell], above: list[list[Cell]]) -> bool:
+    filled = [position for position, cell in enumerate(row) if tidy(cell)]
+    if not filled:
+        return True
+    label = tidy(row[filled[0]])
+    column = [tidy(each[filled[0]]) for each in above if filled[0] < len(each)] or [""]
+    among_numbers = is_quantity(column[0])
+    if label in column or not _is_word(label):
+        return False
+    if len(filled) == 1 and len(above[0]) > 1:
+        return len(row) == 1 or (among_numbers and filled == [0])
+    # In a complete row, `average` or `Max` may well be a category.
+    has_gaps = len(filled) < sum(bool(tidy(cell)) for cell in above[0])
+    return bool(
+        _TOTAL.fullmatch(label) or (_STATISTIC.fullmatch(label) and (among_numbers or has_gaps))
+    )
 
 
 def find_decimal(rows: list[list[Cell]], point_is_usual: bool) -> str | None:

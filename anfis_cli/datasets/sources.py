@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from anfis_cli.datasets import limits
-from anfis_cli.datasets.cells import Cell, fold, readings
+from anfis_cli.datasets.cells import Cell, fold, is_quantity, readings
 from anfis_cli.errors import InputError
 
 Row = tuple[int, list[Cell]]
@@ -22,7 +22,7 @@ _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = "\t;,| "
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " "}
 # Offered every code page, the detector mistakes short Western names for other scripts.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _ENCODING_SAMPLE_BYTES = 8_000_000
 
 
@@ -79,7 +79,9 @@ def _check_size(label: str, size: int) -> None:
 
 def _text(label: str, open_bytes: Callable[[], IO[bytes]], reading: Reading) -> Source:
     encoding = reading.encoding or _encoding(open_bytes)
-    unreadable = f"Set {reading.prefix}encoding to the file's encoding, such as cp1250."
+    unreadable = (
+        f"Set {reading.prefix}encoding to the file's encoding, such as cp1250 or utf-16-le."
+    )
     if encoding is None:
         raise InputError(f"{label} is neither a workbook nor text that can be read. {unreadable}")
 
@@ -101,6 +103,8 @@ def _text(label: str, open_bytes: Callable[[], IO[bytes]], reading: Reading) -> 
             return sum(piece.count(b"\n") for piece in iter(lambda: file.read(1 << 20), b""))
 
     top = [line[:20_000] for line in islice(lines(), 60)]
+    if 5 * "".join(top).count("\0") > len("".join(top)):
+        raise InputError(f"{label} is not text in {encoding}: it is full of NULs. {unreadable}")
     given = reading.separator or max(_SEPARATORS, key=lambda each: _fitness(top, each))
     separator = _SEPARATOR_NAMES.get(given.lower(), given)
     if len(separator) != 1 or separator in '"\r\n':
@@ -137,7 +141,11 @@ def _encoding(open_bytes: Callable[[], IO[bytes]]) -> str | None:
         # Do not end the sample inside a character.
         while not sample[-2:].isascii() and (more := file.read(2)):
             sample += more
-    match = from_bytes(bytes(sample), cp_isolation=_ENCODINGS, threshold=10).best()
+    # Tables are not prose, and judged as prose UTF-8's minus sign loses to cp1252. With next to
+    # nothing to judge, the first encoding that decodes the whole sample wins.
+    match = from_bytes(
+        bytes(sample), steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS
+    ).best()
     return match.encoding if match else None
 
 
@@ -155,12 +163,18 @@ def _fitness(lines: list[str], separator: str) -> float:
     if 2 * widths.total() <= len(rows) and len(rows[-1] if rows else []) < 2:
         # One column: any separator that the cells do not hold will do.
         return 0.5 if separator == "," and not widths else 0.1 * (not widths)
-    digits = sum(len(cell) for row in rows if len(row) > 1 for cell in row if readings(cell))
+    digits = sum(len(cell) for row in rows if len(row) > 1 for cell in row if is_quantity(cell))
     return max(widths.values()) / len(rows) * (digits + 1)
 
 
 def _sheet(label: str, open_bytes: Callable[[], IO[bytes]], reading: Reading) -> Source:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import (
+        CalamineError,
+        CalamineWorkbook,
+        CellError,
+        SheetTypeEnum,
+        SheetVisibleEnum,
+    )
 
     try:
         with open_bytes() as file:
@@ -186,9 +200,10 @@ def _sheet(label: str, open_bytes: Callable[[], IO[bytes]], reading: Reading) ->
         raise InputError(f"{label} is not a workbook that can be read: {error}.") from error
 
     def rows() -> Iterator[Row]:
-        for line, cells in enumerate(sheet.iter_rows() if sheet.height else (), start=1):
+        found: Iterable[list[Cell]] = sheet.iter_rows(preserve_errors=True) if sheet.height else []
+        for line, cells in enumerate(found, start=1):
             if any(str(cell).strip() for cell in cells):
-                yield line, cells
+                yield line, [cell.value if isinstance(cell, CellError) else cell for cell in cells]
 
     if len(book.sheet_names) > 1:
         label = f"{label}, sheet '{sheet.name}'"

@@ -1,0 +1,166 @@
+import hashlib
+import io
+import threading
+import zipfile
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.integrate import solve_ivp
+
+from anfis_cli.config.schema import DataSettings, SplitSettings
+from anfis_cli.datasets import download, mackey_glass
+from anfis_cli.datasets.catalogue import BUILT_IN, Published
+from anfis_cli.datasets.load import load_dataset
+from anfis_cli.errors import AnfisError, InputError
+
+CONTENT = b"1.5 2\n3 4\n"
+PUBLISHED = Published(
+    "1/a+set.zip",
+    "set.dat",
+    hashlib.sha256(np.array([1.5, 2, 3, 4]).tobytes()).hexdigest(),
+)
+
+
+def archive(content, name="folder/set.dat"):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as file:
+        file.writestr(name, content)
+    return packed.getvalue()
+
+
+@pytest.fixture(autouse=True)
+def mirror(tmp_path, monkeypatch):
+    """A loopback server that gives its `replies` in turn, and then 404."""
+    release = threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.asked.append(self.path)
+            reply = server.replies.pop(0) if server.replies and ".zip" in self.path else 404
+            if reply == "silence":
+                release.wait()
+            elif isinstance(reply, int):
+                self.send_error(reply)
+            else:
+                body = archive(CONTENT) if reply == "cut" else reply
+                self.send_response(200)
+                self.send_header("Content-Length", str(len(body)))
+                self.end_headers()
+                self.wfile.write(body[:20] if reply == "cut" else body)
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.replies, server.asked = [], []
+        server.address = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        monkeypatch.setenv("ANFIS_MIRROR", server.address)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("ANFIS_DATA_DIR", str(tmp_path / "data"))
+        monkeypatch.setattr(download, "PAUSES", (0, 0, 0))
+        yield server
+        release.set()
+        server.shutdown()
+
+
+def test_a_download_outlasts_a_502_and_a_cut_and_is_then_cached(mirror):
+    mirror.replies = [502, "cut", archive(CONTENT.replace(b"\n", b"\r\n"))]
+    progress = []
+    path = download.obtain("set", PUBLISHED, lambda *report: progress.append(report))
+    assert path.read_bytes().split() == CONTENT.split()
+    assert progress[-1][1] == progress[-1][2]
+    assert mirror.asked.count("/1/a+set.zip") == 3
+    mirror.asked.clear()
+    assert (download.obtain("set", PUBLISHED), mirror.asked) == (path, [])
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (502, "HTTP 502"),
+        ("cut", "cut off"),
+        ("silence", "no answer in time"),
+        (archive(b"1.5 2\n3 5\n"), "checksum differs"),
+        (b"<html>Log in</html>", "checksum differs"),
+    ],
+    ids=["502", "cut", "silence", "wrong file", "login page"],
+)
+def test_a_failure_gives_the_cause_and_the_ways_out(mirror, tmp_path, monkeypatch, reply, cause):
+    if reply == "silence":
+        monkeypatch.setattr(download, "READ_SECONDS", 0.2)
+    mirror.replies = [reply] * 3
+    with pytest.raises(AnfisError) as raised:
+        download.obtain("set", PUBLISHED)
+    for part in (cause, mirror.address, "--from", "mackey-glass.yaml"):
+        assert part in str(raised.value)
+    assert not (tmp_path / "data").exists()
+
+
+def test_an_edited_copy_is_neither_used_nor_lost(mirror, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/set.dat").write_bytes(b"9 9\n")
+    mirror.replies = [archive(CONTENT)]
+    assert download.obtain("set", PUBLISHED).read_bytes() == CONTENT
+    assert {path.read_bytes() for path in (tmp_path / "data").iterdir()} == {CONTENT, b"9 9\n"}
+
+
+@pytest.mark.parametrize("content", [CONTENT, archive(CONTENT)], ids=["file", "archive"])
+def test_a_file_obtained_by_hand(tmp_path, monkeypatch, content):
+    monkeypatch.setitem(BUILT_IN, "set", replace(BUILT_IN["yacht"], published=PUBLISHED))
+    (tmp_path / "given").write_bytes(content)
+    name, path = download.adopt(tmp_path / "given", list(BUILT_IN))
+    assert (name, path.read_bytes()) == ("set", CONTENT)
+    with pytest.raises(InputError, match="not the published file of yacht"):
+        download.adopt(tmp_path / "given", ["yacht"])
+
+
+def test_the_command(anfis, mirror):
+    env = {"ANFIS_MIRROR": mirror.address}
+    assert "Tsanas" in anfis("fetch", "--list", env=env).stdout
+    assert "HTTP 404" in anfis("fetch", "enb2012", status=1, env=env).stderr
+    assert mirror.asked == ["/242/energy+efficiency.zip", "/ENB2012_data.xlsx"]
+    assert "Did you mean 'yacht'" in anfis("fetch", "yaht", status=2, env=env).stderr
+
+
+@pytest.mark.parametrize("name", ["enb2012", "concrete", "airfoil", "yacht", "ccpp"])
+def test_published_sets_equal_the_clean_tables(shared, monkeypatch, mirror, name):
+    monkeypatch.setenv("ANFIS_DATA_DIR", str(shared / "data"))
+    settings = DataSettings(source=name, inputs="all", categorical=[])
+    dataset, _ = load_dataset(settings, SplitSettings(), shared)
+    clean = pd.read_csv(shared / "tables" / f"{name.removesuffix('2012')}.csv")
+    width = len(BUILT_IN[name].inputs)
+    assert dataset.inputs.shape == (BUILT_IN[name].rows, width)
+    np.testing.assert_allclose(dataset.inputs, clean.iloc[:, :width], rtol=1e-8)
+    np.testing.assert_allclose(dataset.targets, clean.iloc[:, width], atol=0.0041)
+    assert name == "enb2012" or [*dataset.input_names, dataset.target_name] == list(clean)
+    assert mirror.asked == []
+
+
+def test_the_energy_defaults(shared, monkeypatch):
+    monkeypatch.setenv("ANFIS_DATA_DIR", str(shared / "data"))
+    _, settings = load_dataset(DataSettings(source="enb2012", target="Y2"), SplitSettings(), shared)
+    assert (settings.target, len(settings.inputs)) == ("cooling_load", 8)
+    assert settings.categorical == ("orientation", "glazing_distribution")
+    assert settings.units["surface_area"] == "m²"
+
+
+def test_mackey_glass_agrees_with_scipy_by_the_method_of_steps():
+    expected, start, past = [], 1.2, lambda time: [0.0]
+    for first in range(0, 170, 17):
+
+        def slope(time, x, past=past):
+            delayed = past(time - 17)[0]
+            return 0.2 * delayed / (1 + delayed**10) - 0.1 * x
+
+        span = (first, first + 17)
+        past = solve_ivp(slope, span, [start], dense_output=True, rtol=1e-10, atol=1e-12).sol
+        expected += list(past(np.arange(*span))[0])
+        start = past(first + 17)[0]
+    np.testing.assert_allclose(mackey_glass.series(169), expected, atol=1e-5)
+    rows = mackey_glass.rows()
+    assert rows.shape == (1000, 5)
+    np.testing.assert_allclose(rows[0], expected[100:125:6], atol=1e-5)

@@ -199,5 +199,8 @@ def _group(task: Hashable, members: list[Setting], by: str) -> Group:
         row.repeats.update(member.repeats | row.repeats)
     varied = differing([member.values for member in members])
     common = {key: value for key, value in members[0].values.items() if key not in (*varied, by)}
-    shown = _method_keys(members) - {by, *FINGERPRINTS}
+    # Without a search the optimiser's settings are idle, and nothing to show.
+    searched = differing([member.values for member in _searching(members)])
+    idle = {key for key in varied if key.startswith("optimizer.") and key not in searched}
+    shown = _method_keys(members) - {by, *FINGERPRINTS} - (idle - {"optimizer.name"})
     return Group(task, common, [key for key in varied if key in shown], list(rows.values()))

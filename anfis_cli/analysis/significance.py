@@ -89,9 +89,23 @@ def compare(samples: list[Sample], leader: int, may_pair: bool = True) -> Compar
             for other, (_, ahead) in zip(others, tests, strict=True)
             if ahead and p_values[other] <= LEVEL
         ]
+        behind = _confirmed(columns, paired, behind)
     return Comparison(
         leader, paired, repeats, needed, splits, over_splits, overall_p, p_values, behind
     )
+
+
+def _confirmed(columns: list[list[float]], paired: bool, behind: list[int]) -> list[int]:
+    """Those of `behind` that also stand out, in the overall test, from the leader's equals.
+
+    The leader was picked for its luck too. One bad setting lets the first overall test pass, and
+    without this the luckiest of nine equal ones would beat the unluckiest about one time in eight.
+    """
+    behind = sorted(behind, key=lambda position: fmean(columns[position]))
+    level = [column for position, column in enumerate(columns) if position not in behind]
+    while len(level) > 1 and behind and _overall_p([*level, columns[behind[0]]], paired) > LEVEL:
+        level.append(columns[behind.pop(0)])
+    return sorted(behind)
 
 
 def _repeats_to_test(

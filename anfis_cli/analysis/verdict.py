@@ -1,5 +1,6 @@
 """What a table shows and what it cannot show, in sentences."""
 
+from anfis_cli.analysis.groups import POPULATION
 from anfis_cli.analysis.significance import LEVEL, Comparison
 from anfis_cli.analysis.table import Row, Table, column_name, key_name, number_text, setting_text
 
@@ -10,7 +11,8 @@ _EQUAL_EFFORT = 1.1
 
 
 def row_name(table: Table, row: Row) -> str:
-    return f"{key_name(table.by)} {setting_text(row.value)}"
+    joint = " " if table.by == POPULATION else " = "
+    return key_name(table.by) + joint + setting_text(row.value)
 
 
 def verdict(table: Table) -> str | None:
@@ -126,10 +128,10 @@ def _limits_of_tests(table: Table) -> list[str]:
             f"With {len(table.rows)} settings and {found.repeats} repeats, only a lead in nearly "
             "every repeat can pass. A smaller real difference would be missed."
         )
-    if undecided and found.behind:
+    if any(p <= LEVEL and at not in found.behind for at, p in found.p_values.items()):
         notes.append(
-            "The leader was picked from these same results, so among many equal settings one may "
-            "fall behind it by chance."
+            "A small Holm p was not counted where the setting does not also stand out from the "
+            "leader's equals, since the leader was picked from these same results."
         )
     return notes
 

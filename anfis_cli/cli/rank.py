@@ -12,6 +12,7 @@ from anfis_cli.errors import AnfisError, InputError
 
 if TYPE_CHECKING:
     from anfis_cli.analysis.table import Table
+    from anfis_cli.experiment.sources import Collection
     from anfis_cli.report.sections import Section
 
 Sources = Annotated[
@@ -75,7 +76,7 @@ def rank(
     if stores := [source for source in sources if source not in files]:
         # Scripts rely on the columns of CSV and JSON, so those never change with the runs.
         for_people = output_format not in ("csv", "json")
-        ranking = rank_runs(stores, by, scored, out, overrides, for_people)
+        ranking = rank_runs(stores, by, scored, out, overrides, may_choose_key=for_people)
     if files:
         from anfis_cli.analysis.metrics_file import rank_file
 
@@ -109,13 +110,17 @@ def rank_runs(
     metrics: tuple[str, ...],
     out: Path,
     overrides: list[str] | None,
+    *,
     may_choose_key: bool,
+    verify: bool = False,
 ) -> Ranking:
     from anfis_cli.analysis import groups
     from anfis_cli.analysis.ranking import rank_settings
     from anfis_cli.experiment.sources import collect
 
     found = collect(sources, out, overrides or [])
+    if verify:
+        _drop_damaged(found)
     ranking = Ranking([], found.missing, found.damaged)
     if found.superseded:
         console.note(f"Left out {found.superseded:,} stale runs that newer ones have replaced.")
@@ -148,20 +153,43 @@ def fail_if_incomplete(ranking: Ranking) -> None:
         )
 
 
+def _drop_damaged(found: "Collection") -> None:
+    """A table needs only the records, but figures need the runs' other files too."""
+    from anfis_cli.experiment.store import verified_record
+
+    intact = []
+    for run in found.runs:
+        try:
+            verified_record(run.folder)
+        except InputError as error:
+            found.damaged.append(str(error))
+        else:
+            intact.append(run)
+    found.runs = intact
+
+
 def _show(sections: list["Section"], gaps: str | None) -> None:
     import shutil
     import sys
-    import textwrap
 
     # In a pipe a sentence stays on one line, where grep can find it.
     width = min(100, shutil.get_terminal_size().columns) if sys.stdout.isatty() else sys.maxsize
     if gaps:
         console.say(f"{gaps}\n")
+    common = [note for note in sections[0].caveats if all(note in s.caveats for s in sections)]
     for number, section in enumerate(sections):
         if section.title:
             console.say("\n" * bool(number) + section.title + "\n")
-        for grid in section.grids:
+        for position, grid in enumerate(section.grids):
+            if position:
+                console.say()
             console.show_table(grid.header, grid.rows, grid.text_columns)
-            console.say()
-        for remark in section.remarks:
-            console.say(textwrap.fill(remark, width))
+        _say([remark for remark in section.remarks if remark not in common], width)
+    _say(common, width)
+
+
+def _say(sentences: list[str], width: int) -> None:
+    import textwrap
+
+    if sentences:
+        console.say("\n".join(["", *(textwrap.fill(each, width) for each in sentences)]))

@@ -50,7 +50,7 @@ def report(
     if table := next(filter(is_table, sources), None):
         raise InputError(f"{table} is a table, and a report needs runs. `anfis rank` can score it.")
     scored = parse_metrics(metrics or [])
-    ranking = rank_runs(sources, by, scored, out, overrides, may_choose_key=True)
+    ranking = rank_runs(sources, by, scored, out, overrides, may_choose_key=True, verify=True)
 
     from anfis_cli.report.page import build_report
 

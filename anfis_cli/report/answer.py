@@ -51,7 +51,19 @@ def config_text(table: Table) -> str:
     is_grid = prod(map(len, sweep.values())) == len(runs) and not table.companions
     if sweep and is_grid and table.by != "name":
         config = config | {"sweep": sweep}
-    return yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    return yaml.safe_dump(
+        _without_nulls(config), sort_keys=False, allow_unicode=True, default_flow_style=None
+    )
+
+
+def _without_nulls(config: dict[str, Any]) -> dict[str, Any]:
+    """A null is the default of every key that may have it."""
+    return {
+        name: {key: value for key, value in section.items() if value is not None}
+        if isinstance(section, dict)
+        else section
+        for name, section in config.items()
+    }
 
 
 def _best_loss(section: Section) -> float:
@@ -80,8 +92,12 @@ def _answer(sections: list[Section], task_keys: list[str]) -> Answer:
     if line:
         change = f"{abs(1 - error / line):.0%} {'lower' if error < line else 'higher'}"
         sentences.append(f"A straight line gets {amount(line)}, so the model's error is {change}.")
-    if paper := papers_figure(record):
-        sentences.append(paper.sentence())
+    papers = [papers_figure(each.runs[0].record) for s in sections for each in s.table.rows]
+    sentences += dict.fromkeys(paper.sentence() for paper in papers if paper)
+    if part == "train":
+        sentences.append("No rows were held out, so the error on new rows is unknown.")
+    elif table.deciding_part == "test" and (sections[1:] or table.rows[1:]):
+        sentences.append("As the setting was picked on the test rows, its error is optimistic.")
     return Answer(sections, heading, sentences, _errors(table, row))
 
 

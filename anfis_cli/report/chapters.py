@@ -7,9 +7,10 @@ from matplotlib.figure import Figure
 from anfis_cli.analysis.effects import importance
 from anfis_cli.analysis.ranking import distinguishing_keys, typical_run
 from anfis_cli.analysis.sentences import Rule, describe_rules
-from anfis_cli.analysis.table import PART_NAMES, PARTS, Row, Table, key_name, number_text
-from anfis_cli.analysis.ties import find_ties, tied_groups
+from anfis_cli.analysis.table import PART_NAMES, PARTS, Table, key_name, number_text, setting_text
+from anfis_cli.analysis.ties import Tie, find_ties, tied_groups
 from anfis_cli.analysis.wording import Units
+from anfis_cli.arrays import Floats
 from anfis_cli.experiment.result import Result
 from anfis_cli.experiment.store import load_run
 from anfis_cli.report import comparison_figures, error_figures, model_figures
@@ -17,6 +18,7 @@ from anfis_cli.report.answer import Answer, config_text
 from anfis_cli.report.sections import Grid, title
 
 MOST_CURVES = 12
+MOST_REPEATS = 10
 MOST_SERIES = 5
 MOST_INPUTS = 8
 MOST_BARS = 20
@@ -59,24 +61,29 @@ def chapter(answer: Answer, most_tables: int) -> Chapter:
     units = result.record["config"]["data"]["units"]
     rules = describe_rules(model, sample, units)
     ties = find_ties(model, sample)
-    positions = sorted((-importance(model, sample)).argsort(kind="stable")[:MOST_INPUTS].tolist())
+    sizes = importance(model, sample)
+    positions = sorted((-sizes).argsort(kind="stable")[:MOST_INPUTS].tolist())
     searches = [_convergence(label, table) for label, table in series[:most_tables]]
     return Chapter(
         answer=answer,
         result=result,
-        comparisons=[plate for plate in (_comparison(series), *searches) if plate],
+        comparisons=[plate for plate in (_comparison(series, keys), *searches) if plate],
         stages=_stages(result),
         errors=_errors(result, units),
         sets=_sets(result, positions, rules, units),
         rules=rules,
-        effects=[_importance(result, tied_groups(ties), units), _effects(result, positions, units)],
+        effects=[_importance(result, sizes, ties, units), _effects(result, positions, ties, units)],
         ties=[tie.sentence(model) for tie in ties],
         config=config_text(answer.table),
     )
 
 
-def _comparison(series: comparison_figures.Series) -> Plate | None:
+def _comparison(series: comparison_figures.Series, keys: list[str]) -> Plate | None:
     shown = series[:MOST_SERIES]
+    if len(keys) == 1:
+        shown = [(setting_text(table.values.get(keys[0])), table) for _, table in shown]
+        if keys != ["optimizer.name"]:
+            shown = [(f"{keys[0].rpartition('.')[2]} {label}", table) for label, table in shown]
     rows = [row for _, table in shown for row in table.rows]
     if len(rows) == 1:
         return None
@@ -95,17 +102,16 @@ def _comparison(series: comparison_figures.Series) -> Plate | None:
 def _convergence(label: str, table: Table) -> Plate | None:
     searched = [row for row in table.rows if row.means["evaluations"]]
     best = sorted(searched, key=lambda row: row.rank)[:MOST_CURVES]
-    rows: list[Row] = [row for row in searched if row in best]
-    traces = [(row, load_run(typical_run(table, row).folder).trace) for row in rows]
-    traces = [(row, trace) for row, trace in traces if len(trace.rmse)]
+    rows = [row for row in searched if row in best]
+    traces = {row: [load_run(run.folder).trace for run in row.runs[:MOST_REPEATS]] for row in rows}
     if not traces:
         return None
     caption = (
         f"Convergence of the search{f' with {label}' if label else ''}, by iteration and by "
         "evaluations. Only equal evaluations are equal effort."
     )
-    if any(len(row.runs) > 1 for row in rows):
-        caption += " Each curve is the repeat with the median result."
+    if (repeats := max(map(len, traces.values()))) > 1:
+        caption += f" Each curve is the median of up to {repeats} repeats."
     if len(rows) < len(searched):
         caption += f" The best {len(rows)} of {len(searched):,} settings are drawn."
     panels = {
@@ -160,32 +166,34 @@ def _sets(result: Result, positions: list[int], rules: list[Rule], units: Units)
     return Plate({"sets": figure}, caption + _inputs_left_out(result, positions))
 
 
-def _importance(result: Result, tied: list[list[int]], units: Units) -> Plate:
-    inputs = result.model.inputs
-    alone = [[j] for j in range(len(inputs)) if not any(j in group for group in tied)]
-    groups = [*tied, *alone]
-    names = [
-        inputs[first].name + (f" +{len(others)} tied" if others else "")
-        for first, *others in groups
+def _importance(result: Result, sizes: Floats, ties: list[Tie], units: Units) -> Plate:
+    inputs, groups = result.model.inputs, tied_groups(ties)
+    bars = [
+        (variable.name, float(sizes[j]), any(j in group for group in groups))
+        for j, variable in enumerate(inputs)
     ]
-    sizes = importance(result.model, result.sample, groups).tolist()
-    bars = sorted(zip(names, sizes, strict=True), key=lambda bar: -bar[1])[:MOST_BARS]
     caption = (
         "Importance: how far the prediction moves when an input takes another training row's value."
     )
-    for group in tied:
-        caption += f" Tied inputs move as one: {', '.join(inputs[j].name for j in group)}."
-    if len(bars) < len(groups):
-        caption += f" The largest {len(bars)} of {len(groups)} are drawn."
+    if groups:
+        caption += " An open bar moves a tied input alone, which no real case does."
+    together = importance(result.model, result.sample, groups).tolist()
+    for number, (group, size) in enumerate(zip(groups, together, strict=True), 1):
+        name = f"tied group {number}" if len(groups) > 1 else "tied group"
+        bars.append((name, size, False))
+        caption += f" The {name} moves as one: {', '.join(inputs[j].name for j in group)}."
+    if len(bars) > MOST_BARS:
+        caption += f" The largest {MOST_BARS} of {len(bars)} are drawn."
+    bars = sorted(bars, key=lambda bar: -bar[1])[:MOST_BARS]
     return Plate({"importance": model_figures.importances(result, bars, units)}, caption)
 
 
-def _effects(result: Result, positions: list[int], units: Units) -> Plate:
+def _effects(result: Result, positions: list[int], ties: list[Tie], units: Units) -> Plate:
     caption = (
-        "Each input's effect: the prediction as that input alone varies, averaged over up to "
-        f"{model_figures.AVERAGED_ROWS} training rows."
+        "Each input's effect: the prediction as that input varies, with the others at typical "
+        "training values."
     )
-    figure = model_figures.effects(result, positions, units)
+    figure = model_figures.effects(result, positions, ties, units)
     return Plate({"effects": figure}, caption + _inputs_left_out(result, positions))
 
 

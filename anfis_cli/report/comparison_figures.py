@@ -11,6 +11,7 @@ from anfis_cli.analysis.papers import papers_figure
 from anfis_cli.analysis.ranking import measure
 from anfis_cli.analysis.table import Row, Table, column_name, key_name, setting_text
 from anfis_cli.analysis.wording import Units
+from anfis_cli.arrays import Floats, Indices
 from anfis_cli.experiment.result import Trace
 from anfis_cli.report.drawing import (
     COLOURS,
@@ -31,29 +32,42 @@ Series = list[tuple[str, Table]]
 """Tables on one task, each with its legend entry."""
 
 
-def convergence(table: Table, traces: list[tuple[Row, Trace]], by_evaluations: bool) -> Figure:
+def convergence(table: Table, traces: dict[Row, list[Trace]], by_evaluations: bool) -> Figure:
     figure, axes = panel(2.6)
     lines = []
-    for position, (_, trace) in enumerate(traces):
-        steps = trace.evaluations if by_evaluations else np.arange(len(trace.rmse))
-        # A search moves most at first, so that is where the kept points are dense.
-        kept = np.unique((np.linspace(0, 1, _CURVE_POINTS) ** 2 * (len(steps) - 1)).astype(int))
+    curves = [median_trace(repeats, by_evaluations) for repeats in traces.values()]
+    # Where the colours suffice, a setting keeps the one that it has in the other figures.
+    rows = table.rows if len(table.rows) <= len(COLOURS) else list(traces)
+    for row, (steps, best) in zip(traces, curves, strict=True):
         lines += axes.plot(
-            steps[kept],
-            trace.rmse[kept],
-            color=_curve_colour([row for row, _ in traces], position),
-            linestyle=DASHES[position % len(DASHES)],
-            marker="o" if len(kept) == 1 else "",
+            steps,
+            best,
+            color=_row_colour(rows, row),
+            linestyle=DASHES[rows.index(row) % len(DASHES)],
+            marker="o" if len(steps) == 1 else "",
         )
-    errors = np.concatenate([trace.rmse for _, trace in traces])
-    log_if_wide(axes, "y", errors[np.isfinite(errors)].tolist() or [0], ratio=4)
-    axes.locator_params(axis="x", nbins=4, integer=True)
+    errors = np.concatenate([best for _, best in curves])
+    log_if_wide(axes, "y", errors.tolist(), ratio=4)
+    axes.locator_params(axis="x", nbins=5, integer=True)
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.set_xlabel("evaluations of the objective" if by_evaluations else "iteration")
     axes.set_ylabel(_error_label(table, "best training RMSE"))
-    labels = [short(setting_text(row.value)) for row, _ in traces]
+    labels = [short(setting_text(row.value)) for row in traces]
     legend_below(figure, lines, labels, short(key_name(table.by)))
     return figure
+
+
+def median_trace(repeats: list[Trace], by_evaluations: bool) -> tuple[Indices, Floats]:
+    """The median over repeats of the best error so far, at a bounded number of steps."""
+    steps = [each.evaluations if by_evaluations else np.arange(len(each.rmse)) for each in repeats]
+    longest = max(steps, key=lambda each: each[-1])
+    # A search moves most at first, so that is where the kept points are dense.
+    kept = np.unique((np.linspace(0, 1, _CURVE_POINTS) ** 2 * (len(longest) - 1)).astype(int))
+    best = [
+        trace.rmse[np.maximum(np.searchsorted(own, longest[kept], side="right") - 1, 0)]
+        for trace, own in zip(repeats, steps, strict=True)
+    ]
+    return longest[kept], np.median(best, axis=0)
 
 
 def error_by_setting(series: Series) -> Figure:
@@ -68,13 +82,15 @@ def error_by_setting(series: Series) -> Figure:
         shift = (number - (len(series) - 1) / 2) * 0.4 / len(series)
         look: dict[str, Any] = {"color": COLOURS[number], "marker": MARKERS[number]}
         x = np.array([places[row.value] + shift for row in table.rows])
-        means = np.array([row.means[_rmse(table)] for row in table.rows])
+        means = np.array([row.means[table.deciding] for row in table.rows], dtype=float)
+        beside = 0.12 / len(series) if any(row.spread for row in table.rows) else 0
         dots = np.array(
             [
-                (place, measure(run, _rmse(table)))
+                (place + beside, measure(run, table.deciding))
                 for place, row in zip(x, table.rows, strict=True)
                 for run in row.runs
-            ]
+            ],
+            dtype=float,
         )
         axes.plot(*dots.T, ".", color=look["color"], ms=3.5, mew=0, alpha=0.4)
         for place, row in zip(x, table.rows, strict=True):
@@ -91,7 +107,7 @@ def error_by_setting(series: Series) -> Figure:
     name_ticks(axes, [setting_text(value) for value in values])
     log_if_wide(axes, "y", drawn)
     axes.set_xlabel(short(key_name(first.by)))
-    axes.set_ylabel(_error_label(first, column_name(_rmse(first))))
+    axes.set_ylabel(_deciding_label(first))
     if len(lines) > 1:
         legend_below(figure, lines, labels)
     return figure
@@ -107,12 +123,14 @@ def error_by_time(series: Series) -> Figure:
         title = short(key_name(first.by))
     lines = []
     for number, (_, rows) in enumerate(groups):
-        x, y = np.array([(row.means["seconds"], row.means[_rmse(first)]) for row in rows]).T
-        lines += axes.plot(x, y, MARKERS[number], color=COLOURS[number], alpha=0.9)
+        points = [(row.means["seconds"], row.means[first.deciding]) for row in rows]
+        x, y = np.array(points, dtype=float).T
+        colour = _row_colour(first.rows, rows[0]) if title else COLOURS[number]
+        lines += axes.plot(x, y, MARKERS[number], color=colour, alpha=0.9)
     log_if_wide(axes, "x", [x for line in lines for x in np.asarray(line.get_xdata())])
     log_if_wide(axes, "y", [y for line in lines for y in np.asarray(line.get_ydata())])
     axes.set_xlabel("time of one fit (s)")
-    axes.set_ylabel(_error_label(first, column_name(_rmse(first))))
+    axes.set_ylabel(_deciding_label(first))
     if len(groups) > 1:
         legend_below(figure, lines, [short(label, 54) for label, _ in groups], title)
     return figure
@@ -123,25 +141,26 @@ def _papers(series: Series, places: dict[Any, int]) -> dict[str, tuple[str, list
     found: dict[str, tuple[str, list[Any]]] = {}
     for colour, (_, table) in zip(COLOURS, series, strict=False):
         paper = papers_figure(table.rows[0].runs[0].record)
-        if paper and table.by == POPULATION:
+        if paper and (table.by, table.deciding) == (POPULATION, "test_rmse"):
             published = paper.rmse_by_population.items()
             if points := [(places[size], error) for size, error in published if size in places]:
                 found.setdefault(paper.optimizer, (colour, points))
     return found
 
 
-def _curve_colour(rows: list[Row], position: int) -> Any:
-    if len(rows) > 3 and _are_numbers([row.value for row in rows]):
-        return colormaps["viridis"](0.85 * position / (len(rows) - 1))
-    return COLOURS[position % len(COLOURS)]
+def _row_colour(rows: list[Row], row: Row) -> Any:
+    if len(rows) > 3 and _are_numbers([each.value for each in rows]):
+        return colormaps["viridis"](0.85 * rows.index(row) / (len(rows) - 1))
+    return COLOURS[rows.index(row) % len(COLOURS)]
 
 
 def _are_numbers(values: list[Any]) -> bool:
     return all(type(value) in (int, float) for value in values)
 
 
-def _rmse(table: Table) -> str:
-    return f"{table.deciding_part}_rmse"
+def _deciding_label(table: Table) -> str:
+    name = column_name(table.deciding)
+    return _error_label(table, name) if table.metrics[0] in ("rmse", "mae") else name
 
 
 def _error_label(table: Table, text: str) -> str:

@@ -1,6 +1,7 @@
 """The figures' common look, and how a figure becomes a file."""
 
 import io
+import math
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
@@ -87,8 +88,9 @@ def legend_below(figure: Figure, lines: Sequence[Any], labels: list[str], title:
     """Grow the figure to hold the legend, so that it covers no data and squeezes no axes."""
     width, height = figure.get_size_inches()
     columns = max(1, min(len(labels), int(width * 17 / (max(map(len, labels)) + 7))))
-    rows = -(-len(labels) // columns) + bool(title)
-    figure.set_size_inches(width, height + 0.14 * rows)
+    rows = -(-len(labels) // columns)
+    columns = -(-len(labels) // rows)
+    figure.set_size_inches(width, height + 0.14 * (rows + bool(title)))
     figure.legend(lines, labels, title=title or None, loc="outside lower center", ncols=columns)
 
 
@@ -104,8 +106,9 @@ def name_ticks(axes: Axes, names: Sequence[str], room: int = 45) -> None:
 
 def log_if_wide(axes: Axes, direction: str, values: Sequence[float], ratio: float = 8) -> None:
     axis: Axis = getattr(axes, f"{direction}axis")
+    values = list(filter(math.isfinite, values)) or [0]
     if min(values) <= 0 or max(values) < ratio * min(values):
-        axis.set_major_locator(MaxNLocator(5))
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         return
     axes.set(**{f"{direction}scale": "log"})
     # The default labels are mathematical text, which is switched off to keep names as text.

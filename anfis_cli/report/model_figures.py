@@ -5,8 +5,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from anfis_cli.analysis.effects import effect, values_to_try
+from anfis_cli.analysis.effects import Effect, effect, tied_effect, typical_row, values_to_try
 from anfis_cli.analysis.sentences import set_grades
+from anfis_cli.analysis.ties import Tie, tied_groups
 from anfis_cli.analysis.wording import Units
 from anfis_cli.experiment.result import Result
 from anfis_cli.model.model import Model
@@ -14,6 +15,7 @@ from anfis_cli.model.variables import Category, Variable
 from anfis_cli.report.drawing import (
     COLOURS,
     DASHES,
+    MARKERS,
     PAGE_WIDTH,
     axis_label,
     legend_below,
@@ -24,7 +26,7 @@ from anfis_cli.report.drawing import (
 
 NAMED_RULES = 6
 MOST_SETS = 40
-AVERAGED_ROWS = 100
+_FEW_VALUES = 15
 _COLUMNS = 4
 
 
@@ -61,10 +63,13 @@ def sets(result: Result, positions: list[int], rules: list[int], units: Units) -
     return figure
 
 
-def importances(result: Result, sizes: list[tuple[str, float]], units: Units) -> Figure:
-    figure, axes = panel(0.75 + 0.22 * len(sizes))
-    axes.barh(range(len(sizes)), [size for _, size in sizes], height=0.65, color=COLOURS[0])
-    axes.set_yticks(range(len(sizes)), [short(name, 26) for name, _ in sizes])
+def importances(result: Result, bars: list[tuple[str, float, bool]], units: Units) -> Figure:
+    """Each bar has a name, a size, and whether it is of a tied input that is moved alone."""
+    figure, axes = panel(0.75 + 0.19 * len(bars))
+    names, sizes, tied = zip(*bars, strict=True)
+    fills = ["white" if alone else COLOURS[0] for alone in tied]
+    axes.barh(range(len(bars)), sizes, height=0.62, color=fills, edgecolor=COLOURS[0], lw=0.8)
+    axes.set_yticks(range(len(bars)), [short(name, 26) for name in names])
     axes.tick_params(axis="y", length=0)
     axes.invert_yaxis()
     axes.locator_params(axis="x", nbins=4)
@@ -72,20 +77,22 @@ def importances(result: Result, sizes: list[tuple[str, float]], units: Units) ->
     return figure
 
 
-def effects(result: Result, positions: list[int], units: Units) -> Figure:
+def effects(result: Result, positions: list[int], ties: list[Tie], units: Units) -> Figure:
     model, sample = result.model, result.sample
-    rows = sample[:: -(-len(sample) // AVERAGED_ROWS)]
+    row = typical_row(model, sample, ties)
+    groups = {position: group for group in tied_groups(ties) for position in group}
     columns = min(_COLUMNS, len(positions))
     bands = -(-len(positions) // columns)
     figure = Figure((PAGE_WIDTH * max(columns, 2) / _COLUMNS, 0.4 + 1.6 * bands))
     panels = figure.subplots(bands, columns, sharey=True, squeeze=False).ravel()
+    lines = {}
     for axes, position in zip(panels, positions, strict=False):
         variable = model.inputs[position]
-        curve = effect(model, rows, position, values_to_try(model, sample, position))
-        category = isinstance(variable, Category)
-        marker = "o" if category or len(curve.values) <= 15 else ""
-        line = "" if category else "-"
-        axes.plot(curve.values, curve.predicted, color=COLOURS[0], marker=marker, ls=line, ms=3)
+        curve = effect(model, row, position, values_to_try(model, sample, position))
+        lines[0] = _draw_effect(axes, variable, curve, 0)
+        if position in groups:
+            curve = tied_effect(model, sample, row, position, groups[position], _FEW_VALUES)
+            lines[1] = _draw_effect(axes, variable, curve, 1)
         axes.grid(axis="y", lw=0.4, color="#dddddd")
         axes.locator_params(axis="y", nbins=5)
         _input_axis(axes, variable, units)
@@ -93,7 +100,18 @@ def effects(result: Result, positions: list[int], units: Units) -> Figure:
         axes.remove()
     target = model.target.name
     figure.supylabel(axis_label(f"predicted {target}", target, units, 30 * bands), size=7.5)
+    if len(lines) > 1:
+        legend_below(figure, list(lines.values()), ["this input alone", "tied inputs follow"])
     return figure
+
+
+def _draw_effect(axes: Axes, variable: Variable, curve: Effect, kind: int) -> Line2D:
+    category = isinstance(variable, Category)
+    marker = MARKERS[kind] if category or len(curve.values) <= _FEW_VALUES else ""
+    dashes = "" if category else DASHES[kind]
+    return axes.plot(
+        curve.values, curve.predicted, color=COLOURS[kind], marker=marker, ls=dashes, ms=3
+    )[0]
 
 
 def _draw_sets(axes: Axes, model: Model, position: int, rules: list[int] | None) -> None:

@@ -113,17 +113,22 @@ def _details(table: Table) -> Grid:
 
 
 def _grid(table: Table, companions: list[str], results: Columns, best: list[Row]) -> Grid:
-    settings = [(key_name(table.by), [setting_text(row.value) for row in table.rows])]
+    settings = [(key_name(table.by), [_cell(row, table.by, row.value) for row in table.rows])]
     # An optimiser's parameters go without saying beside its name. CSV and JSON have them.
     for key in companions:
         if not key.startswith("optimizer.parameters."):
-            values = [row.values.get(key) for row in table.rows]
-            texts = ["–" if value is None else setting_text(value) for value in values]
+            texts = [_cell(row, key, row.values.get(key)) for row in table.rows]
             settings.append((key_name(key), texts))
     header, cells = zip(*settings, *results, strict=True)
     rows = [list(row) for row in zip(*cells, strict=True)]
     marked = tuple(map(table.rows.index, best)) if len(best) < len(rows) else ()
     return Grid(list(header), rows, len(settings), marked)
+
+
+def _cell(row: Row, key: str, value: object) -> str:
+    if key == POPULATION and row.values.get("optimizer.name") == "none":
+        return "no search"
+    return "–" if value is None else setting_text(value)
 
 
 def _means(table: Table, column: str) -> tuple[str, list[str]]:

@@ -34,9 +34,8 @@ def test_with_no_true_difference_a_lead_is_seldom_claimed(settings, repeats, pai
 
 
 def test_one_bad_setting_does_not_make_a_winner_among_the_equal_ones():
-    found = list(simulate(150, [0, 0, 0, 0, 9], 12))
-    assert share(len(each.behind) == 4 for each in found) <= 0.05
-    assert share(4 in each.behind for each in found) == 1
+    found = list(simulate(150, [0] * 9 + [9], 16))
+    assert share(each.behind != [9] for each in found) <= 0.07
 
 
 @pytest.mark.parametrize("paired", [True, False])

@@ -143,7 +143,7 @@ class TablePrediction:
         self._predictor, self._table = predictor, table
         names = self._names_without_header() if not table.has_header else table.names
         self._positions = [
-            table.find(name, "The model's input", predictor.aliases)
+            table.find(name, "The model needs this input", predictor.aliases)
             if names is table.names
             else names.index(name)
             for name in predictor.inputs

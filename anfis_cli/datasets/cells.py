@@ -115,7 +115,7 @@ def to_numbers(cells: Sequence[Cell], decimal: str | None, unit: str = "") -> Fl
     if unit:
         cells = [cell.replace(unit, "") if isinstance(cell, str) else cell for cell in cells]
     with suppress(ValueError, TypeError):
-        numbers = np.array(_plain(cells, decimal), dtype=float)
+        numbers = np.fromiter(map(float, _plain(cells, decimal)), float, len(cells))
         numbers[np.isinf(numbers)] = np.nan
         return numbers
     known = {cell: to_number(cell, decimal) for cell in set(cells) if isinstance(cell, str)}
@@ -124,11 +124,11 @@ def to_numbers(cells: Sequence[Cell], decimal: str | None, unit: str = "") -> Fl
 
 def _plain(cells: Sequence[Cell], decimal: str | None) -> Sequence[Cell]:
     """The cells in a form that float() either reads rightly or refuses."""
-    if set(map(type, cells)) == {float}:
+    if cells and type(cells[0]) is float and set(map(type, cells)) == {float}:
         return cells
     joined = "\0".join(cells)
     if "_" in joined or ("." in joined and decimal != "."):
         raise ValueError
     if decimal == ",":
         cells = [cell.replace(",", ".") for cell in cells]
-    return [cell or "nan" for cell in cells] if "" in cells else cells
+    return [cell or "nan" for cell in cells] if not all(cells) else cells

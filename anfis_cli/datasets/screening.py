@@ -69,8 +69,13 @@ def is_copy(column: Column, original: Column) -> bool:
         return False
     if abs(_correlation(ours, theirs)) > 1 - 1e-9:
         return True
-    return len(np.unique(ours)) >= 10 and any(
-        np.all(np.diff(signed[np.lexsort((signed, theirs))]) >= 0) for signed in (ours, -ours)
+    # A few rows, or a few values, can keep the order by chance.
+    return (
+        len(ours) >= 50
+        and len(np.unique(ours)) >= 10
+        and any(
+            np.all(np.diff(signed[np.lexsort((signed, theirs))]) >= 0) for signed in (ours, -ours)
+        )
     )
 
 

@@ -50,7 +50,7 @@ def starter_config(
     for note in table.notes:
         notify(note)
 
-    text = ["data:", f"  source: {_scalar(source)}  # relative to this file"]
+    text = ["data:", f"  source: {_scalar(source)}  # a relative path starts at this file"]
     for key in ("sheet", "encoding", "separator", "decimal", "header"):
         if (value := getattr(table.reading, key)) is not None:
             text.append(f"  {key}: {_scalar(value)}")

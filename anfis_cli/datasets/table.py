@@ -16,7 +16,7 @@ from anfis_cli.datasets.sources import Reading, Row, open_source
 from anfis_cli.errors import InputError
 
 _SAMPLE_CELLS = 10_000
-_BLOCK_CELLS = 40_000
+_BLOCK_CELLS = 10_000
 _FOOTER_WINDOW = 100
 
 

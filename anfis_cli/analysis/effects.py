@@ -73,7 +73,7 @@ def tied_effect(
     gaps = sum(_gaps(model.inputs[j], sample[:, j], row[j]) for j in group)
     nearest = [np.where(sample[:, position] == value, gaps, np.inf).argmin() for value in values]
     varied = np.tile(row, (len(values), 1))
-    varied[:, list(group)] = sample[np.ix_(nearest, group)]
+    varied[:, list(group)] = sample[nearest][:, list(group)]
     return Effect(values, model.predict(varied))
 
 

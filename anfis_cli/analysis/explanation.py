@@ -121,7 +121,9 @@ def _parse(variable: Variable, text: str) -> float:
             raise InputError(f"--at: {variable.name} needs a number such as 0.5, not '{text}'.")
         return number
     keys = [level_key(cells.tidy(level)) for level in variable.levels]
-    wanted = level_key(cells.number_text(number) if np.isfinite(number) else text)
+    wanted = level_key(text)
+    if wanted not in keys and np.isfinite(number):
+        wanted = cells.number_text(number)
     if wanted not in keys:
         known = ", ".join(variable.levels)
         raise InputError(f"--at: {variable.name} has no category '{text}'. It has: {known}.")

@@ -137,7 +137,7 @@ def _conditions(
     return tuple(conditions)
 
 
-def _accepted(variable: Variable, say: Floats, rows: Floats) -> np.ndarray:
+def _accepted(variable: Variable, say: np.ndarray, rows: Floats) -> np.ndarray:
     """Which distinct values a condition takes in, given their shares of the say and of the rows."""
     if isinstance(variable, Category):
         order = np.argsort(say / rows)

@@ -22,8 +22,8 @@ def value_text(variable: Variable, value: float) -> str:
     """A category's name, or a number fine enough to tell 1/500 of the training range apart."""
     if isinstance(variable, Category):
         return one_line(variable.levels[int(value)])
-    if float(figure(value, 6)) == value:
-        return figure(value, 6)
+    if float(figure(value, 5)) == value:
+        return figure(value, 5)
     span = variable.high - variable.low
     ratio = abs(value) / span if span > 0 else 1.0
     return figure(value, 4 + math.floor(math.log10(min(max(ratio, 1.0), 1e11))))

@@ -75,7 +75,9 @@ def _show_rules(told: dict[str, Any]) -> None:
         if rule["coverage"] == 0:
             console.say("  It fires for none of them.\n")
             continue
-        for place, condition in enumerate(rule["conditions"] or ["(any inputs)"]):
+        for place, condition in enumerate(
+            rule["conditions"] or ["(no single input narrows it down)"]
+        ):
             console.say(f"  {'and ' if place else 'if  '} {condition}")
         console.say(f"  then {rule['outcome']}")
         for term in rule["terms"]:

@@ -30,8 +30,9 @@ def export(run: RunPath, format_name: FormatName = None, output: Output = None) 
     Examples:
       anfis export RUN --format excel --output model.xlsx   a workbook with live formulas
       anfis export RUN --format python --output model.py    a module with predict(rows)
-      anfis export RUN --format fis --output model.fis      for MATLAB, Octave and fuzzylite
+      anfis export RUN --format fis --output model.fis      for MATLAB and Octave
       anfis export RUN --format latex --output model.tex    the explicit formula
+      anfis export RUN --format fuzzylite > model.fis       the .fis, keeping faint rules alive
     """
     from anfis_cli.experiment.store import load_run
     from anfis_cli.export.handover import Handover
@@ -63,7 +64,7 @@ def _choose(name: str | None, output: Path | None) -> Format:
         problem = f"There is no format '{name}'.{suggestion(name, FORMATS)} " if name else ""
         raise InputError(f"{problem}Give --format with one of: {', '.join(FORMATS)}.")
     chosen = FORMATS[name]
-    if implied not in (None, name):
+    if implied and suffix != chosen.suffix:
         raise InputError(f"{output} is named for the format {implied}. Use {chosen.suffix}.")
     if output is None and not chosen.is_text and sys.stdout.isatty():
         raise InputError(f"The format {name} is not text. Give --output FILE{chosen.suffix}.")

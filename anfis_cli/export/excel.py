@@ -9,7 +9,7 @@ from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from anfis_cli.analysis.effects import typical_row
 from anfis_cli.analysis.ties import find_ties
-from anfis_cli.analysis.wording import value_text
+from anfis_cli.analysis.wording import decimals, value_text
 from anfis_cli.errors import InputError
 from anfis_cli.export import excel_rules
 from anfis_cli.export.excel_rules import FIRST_COLUMN, LEVEL_ROW, VALUE_ROW, write_text
@@ -38,6 +38,7 @@ def render(handover: Handover) -> bytes:
         # A fixed date, so that the same model gives the same bytes.
         book.set_properties({"created": datetime(2000, 1, 1)})
         styles = {name: book.add_format(style) for name, style in _STYLES.items()}
+        styles["result"].set_num_format(f"{0:.{decimals(model.target)}f}")
         front = book.add_worksheet("Predict")
         entries = [f"Predict!$B${_FIRST_INPUT_ROW + 1 + j}" for j in range(len(model.inputs))]
         prediction = excel_rules.add_sheets(book, handover, entries, example, styles["head"])
@@ -72,7 +73,7 @@ def _write_result(
     write_text(sheet, _RESULT_ROW, 0, target.name, styles["title"])
     sheet.write_formula(_RESULT_ROW, 1, formula, styles["result"], value)
     write_text(sheet, _RESULT_ROW, 2, handover.units.get(target.name, ""))
-    sheet.write_string(_RESULT_ROW, 3, _range_text(target))
+    sheet.write_string(_RESULT_ROW, 3, f"trained on {_range_text(target)}")
 
 
 def _write_inputs(

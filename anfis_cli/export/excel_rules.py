@@ -76,8 +76,9 @@ def _write_columns(sheet: Any, handover: Handover, entries: list[str], values: F
             span = spans[column.position]
             first, last = FIRST_COLUMN + span.start, FIRST_COLUMN + span.stop - 1
             levels = xl_range_abs(LEVEL_ROW, first, LEVEL_ROW, last)
-            valid = f"SUMPRODUCT(--EXACT({entry},{levels}))=1"
-            value = f"IF(EXACT({entry},{xl_rowcol_to_cell(LEVEL_ROW, at)}),1,0)"
+            # As text, so that a code matches whether it was typed as a number or as text.
+            valid = f'SUMPRODUCT(--EXACT({entry}&"",{levels}&""))=1'
+            value = f'IF(EXACT({entry}&"",{xl_rowcol_to_cell(LEVEL_ROW, at)}&""),1,0)'
         else:
             valid, warp = f"ISNUMBER({entry})", variable.warp
             value = f"ASINH(({entry}{-warp.shift:+.17G})/{warp.scale:.17G})" if warp else entry

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from anfis_cli.analysis.wording import figure, titled
+from anfis_cli.analysis.wording import titled
 from anfis_cli.arrays import Floats
 from anfis_cli.errors import InputError
 from anfis_cli.export.handover import Handover
@@ -20,7 +20,7 @@ _HEDGES = {"very", "extremely", "somewhat", "seldom"}
 _EVERYWHERE = "'any':'trapmf',[-2e+100 -1e+100 1e+100 2e+100]"
 
 
-def render(handover: Handover) -> bytes:
+def render(handover: Handover, weight: float = 1.0) -> bytes:
     _refuse_what_does_not_fit(handover)
     target, columns, base = handover.model.target, handover.columns, handover.members[0]
     labels = [column.label for column in columns] + [target.name]
@@ -29,11 +29,11 @@ def render(handover: Handover) -> bytes:
     sections = [f"Input{j}" for j in range(1, len(columns) + 1)] + ["Output1"]
 
     sets, premises = _sets(base)
-    consequents, weights = base.consequents, [1.0] * len(premises)
+    consequents, weights = base.consequents, [weight] * len(premises)
     if base.shape.fallback is not None:
         premises = np.vstack([premises, np.zeros_like(premises[0])])
         consequents = np.vstack([consequents, consequents.mean(axis=0)])
-        weights.append(base.shape.fallback)
+        weights.append(weight * base.shape.fallback)
     # Readers refuse a rule without a condition, and an input without a set.
     unconditional = ~premises.any(axis=1)
     for j, own in enumerate(sets):
@@ -54,15 +54,16 @@ def render(handover: Handover) -> bytes:
         lines += ["", f"[{section}]", f"Name='{name}'", f"Range={_vector(_range(variable))}"]
         lines += [f"NumMFs={len(own)}", *(f"MF{i}={text}" for i, text in enumerate(own, 1))]
     lines += ["", "[Rules]"]
-    for k, (premise, weight) in enumerate(zip(premises, weights, strict=True), 1):
-        lines.append(f"{' '.join(map(str, premise))}, {k} ({_number(weight)}) : 1")
+    for k, (premise, rule_weight) in enumerate(zip(premises, weights, strict=True), 1):
+        lines.append(f"{' '.join(map(str, premise))}, {k} ({_number(rule_weight)}) : 1")
 
     if len(columns) > len(handover.model.inputs):
         handover.notify(
             "A .fis file takes only numbers, so each level of a category is an input of its own: "
             f"1 for the row's level, else 0. The inputs are, in order: {', '.join(names[:-1])}."
         )
-    _note_faint_rules(handover)
+    if weight == 1:
+        _note_faint_rules(handover)
     return "\n".join([*lines, ""]).encode()
 
 
@@ -123,11 +124,10 @@ def _note_faint_rules(handover: Handover) -> None:
     errors = np.abs(outputs - base.predict(columns))
     wrong = ~(errors <= 1e-4 * (target.high - target.low))
     if wrong.any():
-        size = "or gives no value" if np.isnan(errors).any() else f"by up to {figure(errors.max())}"
         handover.notify(
-            f"fuzzylite ignores rules that fire below {FUZZYLITE_FAINTEST:g}, so it departs from "
-            f"this model {size} on {wrong.sum()} of {len(wrong)} training rows. "
-            "Octave's fuzzy-logic-toolkit keeps every rule."
+            "This file is for MATLAB and Octave. fuzzylite ignores rules that fire below "
+            f"{FUZZYLITE_FAINTEST:g}, and would be wrong on {wrong.sum()} of {len(wrong)} training "
+            "rows. For that program, use --format fuzzylite."
         )
 
 

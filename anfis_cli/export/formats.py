@@ -24,4 +24,5 @@ FORMATS = {
     "python": Format("python", ".py"),
     "latex": Format("latex", ".tex"),
     "excel": Format("excel", ".xlsx", is_text=False),
+    "fuzzylite": Format("fuzzylite", ".fis"),
 }

@@ -43,7 +43,9 @@ def _variables(handover: Handover) -> list[str]:
     rows: list[tuple[str, Variable, str | None]] = [("y", handover.model.target, None)]
     for j, column in enumerate(handover.columns, 1):
         rows.append((f"x_{{{j}}}", column.variable, column.level))
-    lines = [r"\begin{longtable}{lp{0.48\linewidth}p{0.12\linewidth}l}", r"\hline"]
+    # Fixed widths, so that one run of LaTeX aligns the table.
+    widths = "".join(rf"p{{{share}\linewidth}}" for share in (0.08, 0.42, 0.12, 0.26))
+    lines = [rf"\begin{{longtable}}{{{widths}}}", r"\hline"]
     lines.append(r"Symbol & Meaning & Unit & Training range \\ \hline \endhead")
     for symbol, variable, level in rows:
         meaning, span = escape(variable.name), "0 or 1"
@@ -69,7 +71,7 @@ def _formula(handover: Handover) -> list[str]:
         + ("The model gives" if count == 1 else f"Each of the {count} members gives"),
         rf"\[ {mean if count == 1 else 'g'} = "
         rf"\frac{{\sum_{{k=1}}^{{K}} {weight} f_k}}{{\sum_{{k=1}}^{{K}} {weight}}} \]",
-        f"where the {shape.name} sets have the outline",
+        "where the sets have the outline",
         rf"\[ \mu(z) = {OUTLINES[shape.name].latex} \]",
     ]
     if count > 1:

@@ -4,6 +4,7 @@ Only plain whole numbers and nulls get a type here. Everything else stays text u
 says what it is, so that `no` can be a column, `010` is never 8 and `1e-3` is a number.
 """
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,14 +54,15 @@ def read_document(path: Path) -> Node:
 
 
 def read_value(text: str, place: str) -> Node:
-    return _Reader(text, place, numbered=False).document()
+    return _Reader(os.fsencode(text), place, numbered=False).document()
 
 
 class _Reader:
     """Builds values from the parser's events, so that limits hold before anything has grown."""
 
-    def __init__(self, content: bytes | str, origin: str, numbered: bool) -> None:
-        self.events = yaml.parse(content, Loader=yaml.SafeLoader)
+    def __init__(self, content: bytes, origin: str, numbered: bool) -> None:
+        self.events = yaml.parse(content, Loader=yaml.CSafeLoader)
+        self.content = content
         self.origin = origin
         self.numbered = numbered
         self.anchors: dict[str, tuple[Node, int, int]] = {}
@@ -146,9 +148,12 @@ class _Reader:
 
     def _syntax_fault(self, error: yaml.MarkedYAMLError) -> str:
         problem = str(error.problem)
-        if r"'\t'" in problem:
-            problem = "a tab, which YAML does not allow here. Use spaces"
-        elif "escape" in problem:
+        line = self.content.splitlines()[error.problem_mark.line :][:1]  # type: ignore[union-attr]
+        if line and re.match(rb"[ -]*\t", line[0]):
+            problem = "a tab, which YAML does not allow for indenting. Use spaces"
+        elif "cannot start" in problem or "node content" in problem:
+            problem += ". Put a value that begins with a sign such as % or , in quotes"
+        elif "escape" in problem or "hexdecimal" in problem:
             problem += ". Write a path with / or in single quotes"
         elif "mapping values" in problem:
             problem += ". Check the indentation, and put text that holds ': ' in quotes"

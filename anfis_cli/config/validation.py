@@ -69,6 +69,10 @@ def _first_fault(tree: Node, errors: list[Any]) -> InputError:
     given = own[0]["input"]
     shown = "empty" if given is None else f"{given!r:.80}"
     hint = suggestion(given, expected.split("'")[1::2]) if isinstance(given, str) else ""
+    if isinstance(given, dict) and key[0] == "data":
+        hint = " Put a name that holds ': ' in quotes."
+    elif isinstance(given, list) and not items:
+        hint = " To try several values, list them under sweep."
     subject = dotted(key) if given == node.plain() or not items else f"each item of {dotted(key)}"
     return node.error(f"{subject} must be {expected}, but is {shown}.{hint}")
 

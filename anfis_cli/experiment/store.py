@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from anfis_cli.errors import InputError
+from anfis_cli.experiment.record_shape import broken_key
 
 if TYPE_CHECKING:
     from anfis_cli.experiment.result import Result
@@ -25,7 +26,6 @@ WORK = ".work"
 Record = dict[str, Any]
 
 _MODEL, _START, _ROWS = "model.json", "start.json", "rows.npz"
-_SHAPE = {"id": str, "config": dict, "train": dict, "stages": list, "seconds": int | float}
 
 
 class DamagedRun(InputError):
@@ -50,7 +50,7 @@ def save_record(folder: Path, record: Record) -> None:
     _publish(folder, {RECORD: _json(record, indent=2)})
 
 
-def read_record(folder: Path) -> Record:
+def read_record(folder: Path, *, with_model: bool = False) -> Record:
     try:
         record = _DECODER.decode((folder / RECORD).read_text(encoding="utf-8-sig"))
     except (FileNotFoundError, NotADirectoryError):
@@ -66,21 +66,21 @@ def read_record(folder: Path) -> Record:
             f"the run in {folder} has format {record['format']}, and this version reads format "
             f"{FORMAT}. Upgrade anfis-cli to use it."
         )
-    if key := _broken_key(record):
+    if key := broken_key(record, with_model=with_model):
         raise DamagedRun(folder, f"{RECORD} has no valid '{key}'")
     return record
 
 
 def verified_record(folder: Path) -> Record:
     """The record of a run whose other files are all intact."""
-    record = read_record(folder)
+    record = read_record(folder, with_model=True)
     for name in (_MODEL, _START, _ROWS):
         _read_file(folder, name, record)
     return record
 
 
 def load_model(folder: Path) -> "Model":
-    return _load_model(folder, _MODEL, read_record(folder))
+    return _load_model(folder, _MODEL, read_record(folder, with_model=True))
 
 
 def load_run(folder: Path) -> "Result":
@@ -88,7 +88,7 @@ def load_run(folder: Path) -> "Result":
 
     from anfis_cli.experiment.result import Outcomes, Result, Trace
 
-    record = read_record(folder)
+    record = read_record(folder, with_model=True)
     rows = np.load(io.BytesIO(_read_file(folder, _ROWS, record)), allow_pickle=False)
 
     def unpack(kind: Any, prefix: str) -> Any:
@@ -155,30 +155,9 @@ def _read_file(folder: Path, name: str, record: Record) -> bytes:
         content = (folder / name).read_bytes()
     except OSError as error:
         raise DamagedRun(folder, f"{name} cannot be read ({error.strerror})") from None
-    files = record.get("files")
-    if not isinstance(files, dict) or files.get(name) != _fingerprint(content):
+    if record["files"].get(name) != _fingerprint(content):
         raise DamagedRun(folder, f"{name} is not as it was written")
     return content
-
-
-def _broken_key(record: Record) -> str | None:
-    for key, kind in _SHAPE.items():
-        if not isinstance(record.get(key), kind):
-            return key
-    for section in ("data", "split", "model", "optimizer"):
-        if not isinstance(record["config"].get(section), dict):
-            return f"config.{section}"
-    for part in ("train", "validation", "test"):
-        block = record.get(part, "absent" if part == "test" else None)
-        if block is None:
-            continue
-        if not isinstance(block, dict):
-            return part
-        for metric in ("rows", "rmse", "mae", "rmse_scaled", "r2", "r"):
-            value = block.get(metric, "absent")
-            if not isinstance(value, int | float) and not (value is None and metric in ("r2", "r")):
-                return f"{part}.{metric}"
-    return None
 
 
 def _not_a_run(folder: Path) -> str:

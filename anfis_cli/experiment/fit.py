@@ -13,16 +13,17 @@ from anfis_cli.config.schema import Settings
 from anfis_cli.datasets.dataset import Dataset, Split
 from anfis_cli.errors import AnfisError
 from anfis_cli.experiment import member, sizing
-from anfis_cli.experiment.member import Report, Training
+from anfis_cli.experiment.member import Report
 from anfis_cli.experiment.result import SAMPLE_ROWS, Outcomes, Result, Trace
 from anfis_cli.model import encoding
-from anfis_cli.model.consequents import straight_line
 from anfis_cli.model.metrics import metrics, rmse
 from anfis_cli.model.model import Model
+from anfis_cli.model.ridge import straight_line
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import GAUSSIAN
 from anfis_cli.model.start import Start
 from anfis_cli.model.threads import Threads
+from anfis_cli.model.training import Training
 from anfis_cli.model.variables import Number, Variable, encode
 
 OnProgress = Callable[[str, float, float | None], None]
@@ -146,7 +147,9 @@ def _train(settings: Settings, stages: _Stages, threads: Threads) -> Trace:
     if settings.refine != "none":
         reports = stages.reporters(settings.refine, settings.ensemble)
         members = threads.map(
-            lambda i: member.refine_stage(settings, training, members[i], threads, reports[i]),
+            lambda i: member.refine_stage(
+                settings, training, members[i], rngs[i], threads, reports[i]
+            ),
             everyone,
         )
         stages.end(settings.refine, members)

@@ -1,21 +1,22 @@
 """The stages that train one rule base: start, search and refinement."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from anfis_cli.arrays import Floats
 from anfis_cli.config.schema import Settings
 from anfis_cli.errors import AnfisError
 from anfis_cli.experiment import preflight, sizing
 from anfis_cli.experiment.result import Trace
 from anfis_cli.model import partitions
-from anfis_cli.model.hybrid import refine_hybrid
+from anfis_cli.model.refinement.hybrid import refine_hybrid
+from anfis_cli.model.refinement.lm import refine_lm
 from anfis_cli.model.shapes import SHAPES
 from anfis_cli.model.start import Start, make_start
 from anfis_cli.model.threads import Threads
-from anfis_cli.model.variables import Category, Variable, column_spans
+from anfis_cli.model.training import Training
+from anfis_cli.model.variables import Category, column_spans
 from anfis_cli.optimizers.loop import search
 from anfis_cli.optimizers.problem import Problem
 from anfis_cli.optimizers.registry import find_optimizer
@@ -26,32 +27,23 @@ Report = Callable[[float, float], None]
 """Takes the share of a stage that is done, and the RMSE on the scaled target."""
 
 
-@dataclass(frozen=True)
-class Training:
-    """The training rows, encoded. Nothing else of a data set reaches the stages."""
-
-    variables: Sequence[Variable]
-    columns: Floats
-    targets: Floats
-
-
 def start_stage(
     settings: Settings, training: Training, rules: int, rng: np.random.Generator
 ) -> Start:
     model, columns, sets = settings.model, training.columns, None
-    sample = columns[rng.permutation(len(columns))[:_CLUSTERED_ROWS]]
+    sample = training.subset(rng.permutation(len(columns))[:_CLUSTERED_ROWS])
     if model.partition == "grid":
         levels = [len(v.levels) if isinstance(v, Category) else None for v in training.variables]
         centres, deviations, sets = partitions.grid(
             column_spans(training.variables), sizing.grid_counts(model, levels)
         )
     elif model.partition == "subtractive":
-        centres, deviations = partitions.subtractive(sample, model.radius, most=rules)
+        centres, deviations = partitions.subtractive(sample.columns, model.radius, most=rules)
         preflight.check_size(settings, *centres.shape, len(columns))
     else:
         centres, deviations = partitions.fuzzy_c_means(sample, rules, rng)
     shape, local = SHAPES[model.membership], model.start == "local"
-    return make_start(shape, centres, deviations, columns, training.targets, local, sets)
+    return make_start(training, shape, centres, deviations, local, sets)
 
 
 def search_stage(
@@ -65,7 +57,7 @@ def search_stage(
     from anfis_cli.model.compiled.objective import Objective
 
     optimizer = settings.optimizer
-    objective = Objective(start, training.columns, training.targets, optimizer.search, threads)
+    objective = Objective(start, training, optimizer.search, threads)
     problem = Problem(
         objective,
         objective.lower,
@@ -87,11 +79,19 @@ def search_stage(
 
 
 def refine_stage(
-    settings: Settings, training: Training, start: Start, threads: Threads, report: Report
+    settings: Settings,
+    training: Training,
+    start: Start,
+    rng: np.random.Generator,
+    threads: Threads,
+    report: Report,
 ) -> Start:
     steps = sizing.refine_steps(settings)
     done = iter(range(1, steps + 1))
-    rules = refine_hybrid(
-        start, training.columns, training.targets, steps, lambda e: report(next(done) / steps, e)
-    )
-    return replace(start, rules=rules)
+
+    def on_step(error: float) -> None:
+        report(next(done) / steps, error)
+
+    if settings.refine == "hybrid":
+        return replace(start, rules=refine_hybrid(start, training, steps, on_step))
+    return replace(start, rules=refine_lm(start, training, steps, rng, threads, on_step))

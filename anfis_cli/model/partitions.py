@@ -4,12 +4,15 @@ import itertools
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 
 from anfis_cli.arrays import Floats, Indices
+from anfis_cli.model.training import Training
 
-_FUZZINESS = (2.0, 1.7, 1.5, 1.3, 1.15, 1.05)
-_NARROWEST = 0.2
+_FUZZINESS = (2.0, 1.5, 1.25, 1.125)
+_APART = 0.5
+_ROUNDS = 20
+_NARROWEST = 0.8
 """No first set is narrower than this share of its column's own spread."""
 
 
@@ -23,21 +26,26 @@ def spread_out_rows(columns: Floats, count: int, rng: np.random.Generator) -> Fl
     return np.array(chosen)
 
 
-def fuzzy_c_means(columns: Floats, rules: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+def fuzzy_c_means(
+    training: Training, rules: int, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
     """Bezdek's clustering. With many inputs its centres merge, so fuzziness falls until none do."""
-    seeds = spread_out_rows(columns, rules, rng)
-    spread = columns.std(axis=0)
+    spreads = training.spreads
+    units = training.columns / spreads
+    seeds = spread_out_rows(units, rules, rng)
+    apart = _APART * pdist(seeds).min(initial=np.inf)
     for fuzziness in _FUZZINESS:
-        centres, shares = _settle(columns, seeds, fuzziness)
-        gaps = cdist(centres, centres)[np.triu_indices(rules, 1)]
-        if gaps.min(initial=np.inf) > 0.3 * np.linalg.norm(spread) / rules**0.5:
+        centres, shares = _settle(units, seeds, fuzziness)
+        if pdist(centres).min(initial=np.inf) >= apart:
             break
-    variances = shares @ columns**2 - centres**2
-    return centres, np.maximum(np.sqrt(variances.clip(0)), _NARROWEST * spread)
+    variances = shares @ units**2 - centres**2
+    # A rule that began halfway between a category's levels would be slow to tell them apart.
+    centres = np.where(training.indicators, seeds, centres)
+    return centres * spreads, np.sqrt(variances.clip(_NARROWEST**2)) * spreads
 
 
 def _settle(columns: Floats, centres: Floats, fuzziness: float) -> tuple[Floats, Floats]:
-    for _ in range(50):
+    for _ in range(_ROUNDS):
         distances = cdist(centres, columns, "sqeuclidean") + 1e-12
         grades = (distances.min(axis=0) / distances) ** (1 / (fuzziness - 1))
         shares = (grades / grades.sum(axis=0)) ** fuzziness + 1e-300

@@ -28,18 +28,19 @@ class RuleBase:
 
     def weights(self, columns: Floats) -> Floats:
         """Normalised strengths, as rules × rows."""
-        step = max(64, _BLOCK_CELLS // self.centres.size)
-        strengths = np.empty((len(self.centres), len(columns)))
-        for first in range(0, len(columns), step):
-            strengths[:, first : first + step] = self._strengths(columns[first : first + step])
-        return strengths / strengths.sum(axis=0)
+        if self.shape.fallback is None:
+            strengths = self._gaussian_strengths(columns)
+        else:
+            strengths = self._products(columns) + self.shape.fallback / len(self.centres)
+        strengths /= strengths.sum(axis=0)
+        return strengths
 
     def proposals(self, columns: Floats) -> Floats:
         """Each rule's own line, as rules × rows."""
         return self.consequents[:, :-1] @ columns.T + self.consequents[:, -1:]
 
     def predict(self, columns: Floats) -> Floats:
-        step = max(64, 4 * _BLOCK_CELLS // len(self.centres))
+        step = max(64, _BLOCK_CELLS // len(self.centres))
         outputs = np.empty(len(columns))
         for first in range(0, len(columns), step):
             block = columns[first : first + step]
@@ -48,10 +49,18 @@ class RuleBase:
             )
         return outputs
 
-    def _strengths(self, columns: Floats) -> Floats:
-        z = self.offsets(columns)
-        z *= self.inverse_widths[:, :, None]
-        if self.shape.fallback is None:
-            distances = np.einsum("kjn,kjn->kn", z, z)
-            return np.exp(0.5 * (distances.min(axis=0) - distances))
-        return self.shape.grade(z).prod(axis=1) + self.shape.fallback / len(z)
+    def _gaussian_strengths(self, columns: Floats) -> Floats:
+        """Relative to each row's strongest rule. −z²/2 is multiplied out to two matrix products."""
+        precisions = self.inverse_widths**2
+        logs = (precisions * self.centres) @ columns.T
+        logs -= (0.5 * precisions) @ (columns**2).T
+        logs -= 0.5 * (precisions * self.centres**2).sum(axis=1, keepdims=True)
+        logs -= logs.max(axis=0)
+        return np.exp(logs, out=logs)
+
+    def _products(self, columns: Floats) -> Floats:
+        products = np.ones((len(self.centres), len(columns)))
+        for j, column in enumerate(np.ascontiguousarray(columns.T)):
+            z = (column - self.centres[:, j, None]) * self.inverse_widths[:, j, None]
+            products *= self.shape.grade(z)
+        return products

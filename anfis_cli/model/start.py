@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from anfis_cli.arrays import Floats, Indices
-from anfis_cli.model.consequents import local_lines, straight_line
+from anfis_cli.model.consequents import local_lines
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import GAUSSIAN, Shape
+from anfis_cli.model.training import Training
 
 
 @dataclass(frozen=True)
@@ -22,19 +23,17 @@ class Start:
 
 
 def make_start(
+    training: Training,
     shape: Shape,
     centres: Floats,
     deviations: Floats,
-    columns: Floats,
-    targets: Floats,
-    local: bool,
+    local: bool = False,
     sets: Indices | None = None,
 ) -> Start:
     """Sets as wide at half height as Gaussians of these deviations, and their first lines."""
-    varies = np.ptp(columns, axis=0) > 0
-    half_widths = GAUSSIAN.half_width * np.where(varies, deviations, np.inf).clip(1e-3)
-    lines = np.tile(straight_line(columns, targets), (len(centres), 1))
+    half_widths = GAUSSIAN.half_width * np.where(training.varies, deviations, np.inf)
+    lines = np.tile(training.line, (len(centres), 1))
     rules = RuleBase(shape, centres, shape.half_width / half_widths, lines)
     if local:
-        rules = replace(rules, consequents=local_lines(rules, columns, targets))
+        rules = replace(rules, consequents=local_lines(rules, training))
     return Start(rules, np.arange(centres.size).reshape(centres.shape) if sets is None else sets)

@@ -10,11 +10,14 @@ from anfis_cli.arrays import Floats, Indices
 from anfis_cli.model.compiled import inference, least_squares
 from anfis_cli.model.compiled.lanes import BLOCK
 from anfis_cli.model.compiled.least_squares import CHUNK_BLOCKS, COLUMN_TILE, RULE_TILE
-from anfis_cli.model.consequents import choose_ridge, straight_line, with_constant
+from anfis_cli.model.consequents import choose_ridge
+from anfis_cli.model.ridge import with_constant
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import GAUSSIAN
 from anfis_cli.model.start import Start, make_start
 from anfis_cli.model.threads import Threads
+from anfis_cli.model.training import Training
+from anfis_cli.model.variables import Number
 
 # How far a search may go from the start, in scaled units; for widths, in powers of two.
 CENTRE_REACH, WIDTH_REACH, CONSEQUENT_REACH = 1.0, 3.0, 1.0
@@ -26,22 +29,20 @@ _KERNELS = {"all": inference.evaluate_all, "premise": least_squares.evaluate_pre
 class Objective:
     """A point is an offset from the start, so the origin is the start itself."""
 
-    def __init__(
-        self, start: Start, columns: Floats, targets: Floats, search: str, threads: Threads
-    ) -> None:
+    def __init__(self, start: Start, training: Training, search: str, threads: Threads) -> None:
         self._shape, self._kernel, self._threads = start.rules.shape, _KERNELS[search], threads
-        self._task = _task(start, columns, targets)
+        self._task = _task(start, training)
         reach = [np.repeat([CENTRE_REACH, WIDTH_REACH], len(self._task.centres))]
         size = start.rules.consequents.size
-        self._work = 4 * size * len(targets)
+        self._work = 4 * size * len(training.targets)
         self._arguments: list[tuple[Any, ...]] = [
             (self._task, _scratch(self._task)) for _ in range(threads.count)
         ]
         if search == "all":
             reach.append(np.full(size, CONSEQUENT_REACH))
         else:
-            self._work += size * size * (len(targets) + size) // 3
-            regression = _regression(start.rules, columns, targets)
+            self._work += size * size * (len(training.targets) + size) // 3
+            regression = _regression(start.rules, training)
             self._arguments = [
                 (*each, regression, _solver(self._task, regression)) for each in self._arguments
             ]
@@ -79,9 +80,9 @@ class Objective:
 def prepare(search: str, on_compile: Callable[[], None]) -> None:
     """Compile or load the objective. One version serves every shape and size of model."""
     if not _KERNELS[search].signatures:
-        columns, targets = np.eye(2), np.arange(2.0)
-        start = make_start(GAUSSIAN, columns, np.ones((2, 2)), columns, targets, local=False)
-        objective = Objective(start, columns, targets, search, Threads())
+        training = Training([Number("", 0, 1)] * 2, np.eye(2), np.arange(2.0))
+        start = make_start(training, GAUSSIAN, np.eye(2), np.ones((2, 2)))
+        objective = Objective(start, training, search, Threads())
         with event.install_listener("numba:compile", _CompileListener(on_compile)):
             objective.decode(objective.lower)
 
@@ -116,18 +117,18 @@ def _blocks(*columns: Floats) -> Floats:
     return blocks
 
 
-def _task(start: Start, columns: Floats, targets: Floats) -> inference.Task:
+def _task(start: Start, training: Training) -> inference.Task:
     rules = start.rules
     fallback = rules.shape.fallback
     return inference.Task(
-        _blocks(*columns.T, targets, np.ones(len(targets))),
-        len(targets),
+        _blocks(*training.columns.T, training.targets, np.ones(len(training.targets))),
+        len(training.targets),
         inference.LOG_DOMAIN if fallback is None else inference.PRODUCT_SHAPES.index(rules.shape),
         (fallback or 0.0) / len(rules.centres),
-        start.sets.astype(np.uint32),
+        start.sets.astype(np.uint32, order="C"),
         start.by_set(rules.centres).astype(np.float32),
         start.by_set(rules.inverse_widths).astype(np.float32),
-        rules.consequents.astype(np.float32),
+        rules.consequents.astype(np.float32, order="C"),
     )
 
 
@@ -148,9 +149,8 @@ def _pairs(count: int, tile: int) -> tuple[Indices, int]:
     return np.ascontiguousarray(np.concatenate(tiled), dtype=np.uint32), len(tiled[0])
 
 
-def _regression(rules: RuleBase, columns: Floats, targets: Floats) -> least_squares.Regression:
-    design = with_constant(columns)
-    line = straight_line(columns, targets)
+def _regression(rules: RuleBase, training: Training) -> least_squares.Regression:
+    design = with_constant(training.columns)
     # A rotation changes no ridge solution, and it shows which directions hold no data at all.
     variances, directions = np.linalg.eigh(design.T @ design)
     directions = np.ascontiguousarray(directions.T[variances > 1e-12 * variances[-1]])
@@ -160,10 +160,10 @@ def _regression(rules: RuleBase, columns: Floats, targets: Floats) -> least_squa
     i, j = np.triu_indices(len(directions))
     pair_at[i, j] = pair_at[j, i] = np.arange(len(i))
     return least_squares.Regression(
-        _blocks(*(directions @ design.T), targets - design @ line),
+        _blocks(*(directions @ design.T), training.line_residuals),
         directions,
-        line,
-        choose_ridge(rules, columns, targets),
+        training.line,
+        choose_ridge(rules, training),
         rule_pairs,
         column_pairs,
         matrix_rule_pairs,

@@ -6,26 +6,28 @@ from dataclasses import replace
 import numpy as np
 
 from anfis_cli.arrays import Floats
-from anfis_cli.model.consequents import choose_ridge, solve_consequents, straight_line
-from anfis_cli.model.derivatives import premise_derivatives
+from anfis_cli.model.consequents import choose_ridge, solve_consequents
 from anfis_cli.model.metrics import rmse
+from anfis_cli.model.refinement.derivatives import premise_derivatives
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.start import Start
+from anfis_cli.model.training import Training
 
 _FIRST_STEP = 0.05
 _BLOCK_ROWS = 2048
 
 
 def refine_hybrid(
-    start: Start, columns: Floats, targets: Floats, steps: int, on_step: Callable[[float], None]
+    start: Start, training: Training, steps: int, on_step: Callable[[float], None]
 ) -> RuleBase:
     """Gives the epoch with the least training error, or the start if none is better."""
     rules = best = start.rules
+    columns, targets = training.columns, training.targets
     least = rmse(targets, rules.predict(columns))
-    line, ridge = straight_line(columns, targets), choose_ridge(rules, columns, targets)
+    ridge = choose_ridge(rules, training)
     length, errors = _FIRST_STEP, []
     for _ in range(steps):
-        rules = replace(rules, consequents=solve_consequents(rules, columns, targets, line, ridge))
+        rules = replace(rules, consequents=solve_consequents(rules, training, ridge))
         error, gradient = _error_and_gradient(start, rules, columns, targets)
         if error < least:
             best, least = rules, error

@@ -17,4 +17,6 @@ def premise_derivatives(
         weights = weights * strengths / (strengths + rules.shape.fallback / len(z))
     by_z = rules.shape.log_slope(z)
     by_z *= (weights * (proposals - outputs))[:, None, :]
-    return by_z * offsets, by_z * -inverse_widths
+    offsets *= by_z
+    by_z *= -inverse_widths
+    return offsets, by_z

@@ -1,0 +1,1 @@
+"""Gradient methods that polish a rule base after, or in place of, the search."""

@@ -1,0 +1,123 @@
+"""Levenberg–Marquardt on all parameters, regularised as the training rows call for (MacKay)."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from anfis_cli.arrays import Floats
+from anfis_cli.model.refinement.linearised import Linearised
+from anfis_cli.model.refinement.parameters import Parameters
+from anfis_cli.model.rules import RuleBase
+from anfis_cli.model.start import Start
+from anfis_cli.model.threads import Threads
+from anfis_cli.model.training import Training
+
+SAMPLED_ROWS = 8192
+"""A larger table begins on this many rows, and doubles them so that its last step has all."""
+_TRIES = 8
+_FIRST_REVIEW, _REVIEW_EVERY = 3, 3
+_FIRST_NOISE = 0.2
+"""As a share of the target's spread."""
+_FASTEST_FALL, _FASTEST_RISE = 1.5, 4.0
+"""Of a prior variance in one review. Falling fast would prune inputs of small but real effect."""
+_POWER = 2.0
+_DOWN = 3.0
+
+
+def refine_lm(
+    start: Start,
+    training: Training,
+    steps: int,
+    rng: np.random.Generator,
+    threads: Threads,
+    on_step: Callable[[float], None] = lambda _: None,
+) -> RuleBase:
+    if len(start.rules.centres) == 1:
+        # One rule is a straight line, which has a direct solution.
+        return replace(start.rules, consequents=training.line[None])
+    fit = _Fit(Parameters(start, training), _FIRST_NOISE**2 * training.targets.var(), threads)
+    order = rng.permutation(len(training.targets))
+    for step in range(steps):
+        rows = max(SAMPLED_ROWS, len(order) >> (steps - 1 - step))
+        if step == 0 or len(fit.residuals) < min(rows, len(order)):
+            fit.use(training.subset(order[:rows]))
+        linearised = fit.linearise()
+        fit.descend(linearised)
+        if step >= _FIRST_REVIEW and (step - _FIRST_REVIEW) % _REVIEW_EVERY == 0:
+            fit.review(linearised, rng)
+        on_step(float(np.sqrt(np.mean(fit.residuals**2))))
+    rules = fit.parameters.rules(fit.vector)
+    return replace(rules, inverse_widths=np.abs(rules.inverse_widths))
+
+
+class _Fit:
+    """Lowers ‖residuals‖² / noise + ‖(vector − prior means) / prior deviations‖²."""
+
+    def __init__(self, parameters: Parameters, noise: float, threads: Threads) -> None:
+        self.parameters, self.vector = parameters, parameters.start
+        self._noise, self._threads = max(noise, 1e-12), threads
+        self._group_variances = np.ones(parameters.groups.max() + 1)
+        self._damping = 10.0
+        self._precision: type = np.float32
+
+    def use(self, training: Training) -> None:
+        self._training = training
+        self.residuals = self._residuals(self.vector)
+
+    def linearise(self) -> Linearised:
+        rules = self.parameters.rules(self.vector)
+        scales = (self._deviations() / self._noise**0.5).astype(self._precision)[:, None]
+
+        def jacobian_of(rows: slice) -> Floats:
+            columns = self._training.columns[rows]
+            jacobian = np.empty((len(scales), len(columns)), scales.dtype)
+            self.parameters.jacobian(rules, columns, jacobian)
+            jacobian *= scales
+            return jacobian
+
+        residuals = self.residuals / self._noise**0.5
+        linearised = Linearised(jacobian_of, residuals, len(scales), self._threads)
+        self._precision = np.float64 if linearised.needs_float64 else np.float32
+        return linearised
+
+    def descend(self, linearised: Linearised) -> None:
+        gradient = linearised.pull - self._strain(self.vector)
+        cost = self._cost(self.vector, self.residuals)
+        for _ in range(_TRIES):
+            if (step := linearised.step(gradient, self._damping)) is not None:
+                vector = self.vector + step * self._deviations()
+                residuals = self._residuals(vector)
+                if self._cost(vector, residuals) < cost:
+                    self.vector, self.residuals = vector, residuals
+                    self._damping /= _DOWN
+                    return
+            self._damping = min(3 * self._damping + 0.1, 1e12)
+
+    def review(self, linearised: Linearised, rng: np.random.Generator) -> None:
+        """Estimate the noise and each group's prior variance again."""
+        if (determined := linearised.determined(rng)) is None:
+            return
+        # Generalised cross-validation's error on new rows. MacKay's own estimate of the noise is
+        # lower, as it takes the linearised model for the real one, and it overfits.
+        free_share = max(1 - determined.sum() / len(self.residuals), 0.05)
+        self._noise = max(float(np.mean(self.residuals**2)) / free_share**_POWER, 1e-12)
+        groups = self.parameters.groups
+        strain = np.bincount(groups, self._strain(self.vector) ** 2)
+        change = (strain + 1) / (np.bincount(groups, determined) + 1)
+        self._group_variances[1:] *= change[1:].clip(1 / _FASTEST_FALL, _FASTEST_RISE)
+
+    def _deviations(self) -> Floats:
+        variances = self._group_variances[self.parameters.groups]
+        return self.parameters.prior_deviations * np.sqrt(variances)
+
+    def _strain(self, vector: Floats) -> Floats:
+        return (vector - self.parameters.prior_means) / self._deviations()
+
+    def _residuals(self, vector: Floats) -> Floats:
+        rules = self.parameters.rules(vector)
+        return self._training.targets - rules.predict(self._training.columns)
+
+    def _cost(self, vector: Floats, residuals: Floats) -> float:
+        strain = self._strain(vector)
+        return float(residuals @ residuals / self._noise + strain @ strain)

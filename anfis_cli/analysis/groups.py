@@ -142,7 +142,7 @@ def _task(setting: Setting, by: str) -> Hashable:
     data = [values["data.checksum"]]
     if by in _COLUMN_KEYS[1:]:
         # Another choice of inputs changes the checksum, though the same rows are predicted.
-        data = [values["data.source"], record["data"]["rows"], record["data"].get("dropped_rows")]
+        data = [values["name"], values["data.source"], record["data"]["rows"]]
     split = sorted(key for key in values if key.startswith("split.") and key != by)
     held_out = (bool(record.get("validation")), bool(record["test"]))
     return (*data, values["data.target"], held_out, *map(values.get, split))
@@ -153,7 +153,8 @@ def _method_keys(settings: list[Setting]) -> set[str]:
     return {
         key
         for key in keys
-        if key in _COLUMN_KEYS or not (key == "name" or key.startswith(("data.", "split.")))
+        if key in (*_COLUMN_KEYS, "data.checksum")
+        or not (key == "name" or key.startswith(("data.", "split.")))
     }
 
 
@@ -162,8 +163,8 @@ def _own_keys(settings: list[Setting], by: str) -> set[str]:
     keys = _method_keys(settings)
     if by == "name":
         return keys
-    if by == "data.inputs":
-        return {"data.categorical"}
+    if by in _COLUMN_KEYS:
+        return {"data.categorical", "data.checksum"}
     if by != "optimizer.name":
         return set()
     own = {key for key in keys if key.startswith("optimizer.parameters.")} | {"optimizer.checksum"}
@@ -198,7 +199,9 @@ def _group(task: Hashable, members: list[Setting], by: str) -> Group:
         row = rows.setdefault(member.values.get(by), Setting(member.values, {}))
         row.repeats.update(member.repeats | row.repeats)
     varied = differing([member.values for member in members])
-    common = {key: value for key, value in members[0].values.items() if key not in (*varied, by)}
+    # A value of `by` that means other rows is part of what sets the table apart.
+    hidden = varied if by.startswith(("data.", "split.")) else [*varied, by]
+    common = {key: value for key, value in members[0].values.items() if key not in hidden}
     # Without a search the optimiser's settings are idle, and nothing to show.
     searched = differing([member.values for member in _searching(members)])
     idle = {key for key in varied if key.startswith("optimizer.") and key not in searched}

@@ -14,6 +14,8 @@ from anfis_cli.analysis.significance import Sample, compare, spread
 from anfis_cli.analysis.table import METRIC_NAMES, PARTS, Row, Table, loss
 from anfis_cli.experiment.sources import StoredRun
 
+_DATA = ["data.source", "data.target"]
+
 
 def rank_settings(settings: list[Setting], by: str, metrics: tuple[str, ...]) -> list[Table]:
     return [_table(group, by, metrics) for group in group_settings(settings, by)]
@@ -21,14 +23,17 @@ def rank_settings(settings: list[Setting], by: str, metrics: tuple[str, ...]) ->
 
 def distinguishing_keys(tables: list[Table]) -> list[str]:
     """The settings that tell tables apart. A checksum is among them only if nothing else does."""
-    varied = [
-        key
-        for key in differing([table.values for table in tables])
-        if not key.startswith("data.units.")
-    ]
-    plain = [key for key in varied if key not in FINGERPRINTS]
-    told_apart = {tuple(map(table.values.get, plain)) for table in tables}
-    return plain if len(told_apart) == len(tables) else varied
+
+    def kinds(keys: list[str]) -> int:
+        return len({tuple(map(table.values.get, keys)) for table in tables})
+
+    def goes_with_the_data(key: str) -> bool:
+        return key.startswith("data.") and key not in _DATA and kinds([*_DATA, key]) == kinds(_DATA)
+
+    varied = differing([table.values for table in tables])
+    varied = [key for key in varied if not key.startswith("data.units.")]
+    plain = [key for key in varied if key not in FINGERPRINTS and not goes_with_the_data(key)]
+    return plain if kinds(plain) == len(tables) else varied
 
 
 def measure(run: StoredRun, column: str) -> float | None:

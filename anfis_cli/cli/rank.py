@@ -1,5 +1,6 @@
 """`anfis rank`, and the way from sources to scored tables that `anfis report` shares."""
 
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -13,7 +14,7 @@ from anfis_cli.errors import AnfisError, InputError
 if TYPE_CHECKING:
     from anfis_cli.analysis.table import Table
     from anfis_cli.experiment.sources import Collection
-    from anfis_cli.report.sections import Section
+    from anfis_cli.report.sections import Grid, Section
 
 Sources = Annotated[
     list[Path],
@@ -96,7 +97,7 @@ def rank(
         latex = formats.as_latex(sections.sections(ranking.tables), gaps, escape)
         console.say(f"{PREAMBLE}\n\n{latex}" if r"\unicodecharacter" in latex else latex)
     else:
-        _show(sections.sections(ranking.tables), gaps)
+        console.say(_as_text(sections.sections(ranking.tables), gaps))
     fail_if_incomplete(ranking)
 
 
@@ -168,28 +169,34 @@ def _drop_damaged(found: "Collection") -> None:
     found.runs = intact
 
 
-def _show(sections: list["Section"], gaps: str | None) -> None:
+def _as_text(sections: list["Section"], gaps: str | None) -> str:
     import shutil
-    import sys
+    import textwrap
 
     # In a pipe a sentence stays on one line, where grep can find it.
     width = min(100, shutil.get_terminal_size().columns) if sys.stdout.isatty() else sys.maxsize
-    if gaps:
-        console.say(f"{gaps}\n")
+
+    def paragraph(sentences: list[str]) -> str:
+        return "\n".join(textwrap.fill(sentence, width) for sentence in sentences)
+
     common = [note for note in sections[0].caveats if all(note in s.caveats for s in sections)]
-    for number, section in enumerate(sections):
-        if section.title:
-            console.say("\n" * bool(number) + section.title + "\n")
-        for position, grid in enumerate(section.grids):
-            if position:
-                console.say()
-            console.show_table(grid.header, grid.rows, grid.text_columns)
-        _say([remark for remark in section.remarks if remark not in common], width)
-    _say(common, width)
+    blocks = [gaps]
+    for section in sections:
+        blocks += [section.title, *map(_aligned, section.grids)]
+        blocks.append(paragraph([remark for remark in section.remarks if remark not in common]))
+    return "\n\n".join(filter(None, [*blocks, paragraph(common)]))
 
 
-def _say(sentences: list[str], width: int) -> None:
-    import textwrap
+def _aligned(grid: "Grid") -> str:
+    """Rich's own tables take about a millisecond a row, and a sweep can have thousands."""
+    from rich.cells import cell_len
 
-    if sentences:
-        console.say("\n".join(["", *(textwrap.fill(each, width) for each in sentences)]))
+    columns = []
+    for position, cells in enumerate(zip(grid.header, *grid.rows, strict=True)):
+        texts = [console.printable(" ".join(cell.split())) for cell in cells]
+        widths = list(map(cell_len, texts))
+        widest, left = max(widths), position < grid.text_columns
+        pads = [" " * (widest - width) for width in widths]
+        columns.append([t + pad if left else pad + t for t, pad in zip(texts, pads, strict=True)])
+    header, *rows = map("  ".join, zip(*columns, strict=True))
+    return "\n".join([header, "-" * cell_len(header), *rows])

@@ -49,7 +49,9 @@ def config_text(table: Table) -> str:
     }
     sweep = {key: values for key, values in tried.items() if len(values) > 1}
     is_grid = prod(map(len, sweep.values())) == len(runs) and not table.companions
-    if sweep and is_grid and table.by != "name":
+    # A run without a search does not record the budget that its rivals had.
+    lacks_budget = table.by == "optimizer.name" and table.leader.value == "none"
+    if sweep and is_grid and not lacks_budget and table.by != "name":
         config = config | {"sweep": sweep}
     return yaml.safe_dump(
         _without_nulls(config), sort_keys=False, allow_unicode=True, default_flow_style=None

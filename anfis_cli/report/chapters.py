@@ -13,6 +13,7 @@ from anfis_cli.analysis.wording import Units
 from anfis_cli.arrays import Floats
 from anfis_cli.experiment.result import Result
 from anfis_cli.experiment.store import load_run
+from anfis_cli.model.variables import Category
 from anfis_cli.report import comparison_figures, error_figures, model_figures
 from anfis_cli.report.answer import Answer, config_text
 from anfis_cli.report.sections import Grid, title
@@ -161,6 +162,8 @@ def _sets(result: Result, positions: list[int], rules: list[Rule], units: Units)
         "Each input's fuzzy sets before and after training. The rules that cover most rows are "
         "in colour. A flat line is a rule that ignores the input."
     )
+    if any(isinstance(result.model.inputs[j], Category) for j in positions):
+        caption += " For a category, membership is relative to the rule's strongest level."
     if len(rules) > model_figures.MOST_SETS:
         caption += f" A panel has at most {model_figures.MOST_SETS} different sets."
     return Plate({"sets": figure}, caption + _inputs_left_out(result, positions))

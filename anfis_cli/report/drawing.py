@@ -20,7 +20,7 @@ COLUMN_WIDTH, PAGE_WIDTH = 3.5, 7.2
 """A journal's, in inches."""
 # Okabe and Ito's colours for colour-blind readers. Dashes and markers repeat them for print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
-DASHES = ("-", "--", "-.", ":")
+DASHES: tuple[Any, ...] = ("-", "--", "-.", ":", (0, (8, 1.5)), (0, (4, 1, 1, 1, 1, 1)))
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 GREY = "#555555"
 

@@ -5,7 +5,6 @@ import io
 import json
 import re
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import Any
 
 from anfis_cli.analysis.ranking import distinguishing_keys
@@ -128,7 +127,7 @@ def _tests(table: Table) -> dict[str, Any] | None:
     return {
         "winner": table.leader.value if len(found.behind) == len(table.rows) - 1 else None,
         "behind": [table.rows[position].value for position in found.behind],
-        **{key: asdict(found)[key] for key in ("paired", "repeats", "needed", "overall_p")},
+        **{key: getattr(found, key) for key in ("paired", "repeats", "needed", "overall_p")},
     }
 
 

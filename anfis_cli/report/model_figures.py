@@ -85,14 +85,13 @@ def effects(result: Result, positions: list[int], ties: list[Tie], units: Units)
     bands = -(-len(positions) // columns)
     figure = Figure((PAGE_WIDTH * max(columns, 2) / _COLUMNS, 0.4 + 1.6 * bands))
     panels = figure.subplots(bands, columns, sharey=True, squeeze=False).ravel()
-    lines = {}
     for axes, position in zip(panels, positions, strict=False):
         variable = model.inputs[position]
         curve = effect(model, row, position, values_to_try(model, sample, position))
-        lines[0] = _draw_effect(axes, variable, curve, 0)
+        _draw_effect(axes, variable, curve, 0)
         if position in groups:
             curve = tied_effect(model, sample, row, position, groups[position], _FEW_VALUES)
-            lines[1] = _draw_effect(axes, variable, curve, 1)
+            _draw_effect(axes, variable, curve, 1)
         axes.grid(axis="y", lw=0.4, color="#dddddd")
         axes.locator_params(axis="y", nbins=5)
         _input_axis(axes, variable, units)
@@ -100,18 +99,17 @@ def effects(result: Result, positions: list[int], ties: list[Tie], units: Units)
         axes.remove()
     target = model.target.name
     figure.supylabel(axis_label(f"predicted {target}", target, units, 30 * bands), size=7.5)
-    if len(lines) > 1:
-        legend_below(figure, list(lines.values()), ["this input alone", "tied inputs follow"])
+    if not groups.keys().isdisjoint(positions):
+        lines = [Line2D([], [], color=COLOURS[kind], linestyle=DASHES[kind]) for kind in (0, 1)]
+        legend_below(figure, lines, ["this input alone", "tied inputs follow"])
     return figure
 
 
-def _draw_effect(axes: Axes, variable: Variable, curve: Effect, kind: int) -> Line2D:
+def _draw_effect(axes: Axes, variable: Variable, curve: Effect, kind: int) -> None:
     category = isinstance(variable, Category)
     marker = MARKERS[kind] if category or len(curve.values) <= _FEW_VALUES else ""
     dashes = "" if category else DASHES[kind]
-    return axes.plot(
-        curve.values, curve.predicted, color=COLOURS[kind], marker=marker, ls=dashes, ms=3
-    )[0]
+    axes.plot(curve.values, curve.predicted, color=COLOURS[kind], marker=marker, ls=dashes, ms=3)
 
 
 def _draw_sets(axes: Axes, model: Model, position: int, rules: list[int] | None) -> None:
@@ -121,6 +119,9 @@ def _draw_sets(axes: Axes, model: Model, position: int, rules: list[int] | None)
     else:
         values, marker = variable.decode(np.linspace(-1, 1, 121)), ""
     grades = set_grades(model, position, values)
+    if isinstance(variable, Category):
+        # A product over one set per level is small everywhere, and only its ratios matter.
+        grades = grades / np.maximum(grades.max(axis=1, keepdims=True), np.finfo(float).tiny)
     # A grid's rules share their sets, so each outline is drawn once.
     outlines: dict[bytes, tuple[int, int]] = {}
     for place, rule in enumerate(rules or range(len(grades))):
@@ -132,7 +133,7 @@ def _draw_sets(axes: Axes, model: Model, position: int, rules: list[int] | None)
 def _rule_look(place: int) -> dict:
     if place >= NAMED_RULES:
         return {"color": "#c4c4c4", "linewidth": 0.6}
-    return {"color": COLOURS[place], "linestyle": DASHES[place % 3], "linewidth": 1.0}
+    return {"color": COLOURS[place], "linestyle": DASHES[place], "linewidth": 1.0}
 
 
 def _input_axis(axes: Axes, variable: Variable, units: Units) -> None:

@@ -85,7 +85,7 @@ def _scores(table: Table) -> Grid:
                 columns.append(("pts", [str(row.scores[column]) for row in table.rows]))
     columns.append(("total", [str(row.total) for row in table.rows]))
     columns.append(("rank", [str(row.rank) for row in table.rows]))
-    return _grid(table, table.companions, columns, [row for row in table.rows if row.rank == 1])
+    return _grid(table, table.companions, columns, {row for row in table.rows if row.rank == 1})
 
 
 def _details(table: Table) -> Grid:
@@ -109,10 +109,10 @@ def _details(table: Table) -> Grid:
         columns.append(("paper's test RMSE", published))
     columns.append(("evaluations", [f"{row.means['evaluations']:,.0f}" for row in rows]))
     columns.append(("seconds", [_fixed(row.means["seconds"], 2) for row in rows]))
-    return _grid(table, [], columns, [table.leader])
+    return _grid(table, [], columns, {table.leader})
 
 
-def _grid(table: Table, companions: list[str], results: Columns, best: list[Row]) -> Grid:
+def _grid(table: Table, companions: list[str], results: Columns, best: set[Row]) -> Grid:
     settings = [(key_name(table.by), [_cell(row, table.by, row.value) for row in table.rows])]
     # An optimiser's parameters go without saying beside its name. CSV and JSON have them.
     for key in companions:
@@ -121,7 +121,7 @@ def _grid(table: Table, companions: list[str], results: Columns, best: list[Row]
             settings.append((key_name(key), texts))
     header, cells = zip(*settings, *results, strict=True)
     rows = [list(row) for row in zip(*cells, strict=True)]
-    marked = tuple(map(table.rows.index, best)) if len(best) < len(rows) else ()
+    marked = tuple(at for at, row in enumerate(table.rows) if row in best and len(best) < len(rows))
     return Grid(list(header), rows, len(settings), marked)
 
 

@@ -87,6 +87,8 @@ def test_other_data_is_never_scored_against_this_even_when_asked(by):
 def test_choices_of_inputs_can_be_compared():
     runs = [run(), run({"data.inputs": ["a"]}, checksum="c1")]
     assert values(tables(runs, "data.inputs")) == [[("a", "b"), ("a",)]]
+    mixed = tables([*runs, run({"seed": 1}, checksum="edited")], "data.inputs")
+    assert values(mixed) == [[("a", "b")], [("a", "b")], [("a",)]]
 
 
 def test_names_paths_and_units_neither_split_a_table_nor_add_repeats():

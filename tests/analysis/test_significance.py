@@ -3,22 +3,10 @@ import pytest
 from scipy import stats
 
 from anfis_cli.analysis.groups import POPULATION
-from anfis_cli.analysis.significance import compare, holm, repeats_needed, spread
+from anfis_cli.analysis.significance import holm, repeats_needed, spread
 from anfis_cli.analysis.verdict import caveats, verdict
 from tests.analysis.records import repeated, run, tables
-
-
-def simulate(trials, offsets, repeats, paired=True, seed=0):
-    """Comparisons of noisy results, in which each split's luck is thrice the noise."""
-    generator = np.random.default_rng(seed)
-    for _ in range(trials):
-        luck = 3 * generator.normal(size=repeats) if paired else 0
-        results = np.c_[offsets] + luck + generator.normal(size=(len(offsets), repeats))
-        samples = [
-            {(i if paired else (j, i), None, 0): value for i, value in enumerate(row.tolist())}
-            for j, row in enumerate(results)
-        ]
-        yield compare(samples, int(results.mean(axis=1).argmin()))
+from tests.analysis.simulation import simulate
 
 
 def share(outcomes):

@@ -72,8 +72,9 @@ def main() -> None:
         stopping.catch_signals()
         _set_encodings()
         sys.exit(_run())
-    except stopping.Stopped as stopped:
-        stopping.leave(stopped.number)
+    finally:
+        # Whatever the signal's exception has turned into on its way here.
+        stopping.leave_if_stopped()
 
 
 def _run() -> int:
@@ -89,6 +90,8 @@ def _run() -> int:
         return _fail("the pipe was closed before all output was written", CLOSED_PIPE_STATUS)
     except AnfisError as error:
         return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except UnicodeEncodeError as error:
+        return _fail(f"this locale cannot spell {error.object!r:.200}. Set PYTHONUTF8=1.", 2)
     except MemoryError:
         return _fail("out of memory. Use fewer rows, rules or --jobs.", 1)
     except OSError as error:
@@ -107,5 +110,7 @@ def _set_encodings() -> None:
     """Files and pipes get UTF-8. A terminal keeps its own, and gets escapes for what it lacks."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            encoding = stream.encoding if stream.isatty() else "utf-8"
-            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+            if stream.isatty():
+                stream.reconfigure(errors="backslashreplace")
+            else:
+                stream.reconfigure(encoding="utf-8", errors="surrogateescape")

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -34,12 +34,17 @@ def bar() -> Iterator[Bar]:
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=console.terminal(stderr=True), transient=True) as progress:
-        task = progress.add_task("", total=1)
+    progress = Progress(*columns, console=console.terminal(stderr=True), transient=True)
+    task = progress.add_task("", total=1)
+    try:
+        progress.start()
         # Short of 1, at which Rich would stop the clock after the first stage.
         yield lambda share, text: progress.update(
             task, completed=min(share, 0.999), description=console.printable(text)
         )
+    finally:
+        with suppress(OSError):  # the terminal may be gone by now
+            progress.stop()
 
 
 class FitProgress:

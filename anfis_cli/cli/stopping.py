@@ -4,18 +4,17 @@ import os
 import signal
 import sys
 import threading
-from typing import NoReturn
 
 from anfis_cli.cli import console
 
 GRACE_SECONDS = 2
 
 _advice: list[str] = []
+_received: list[int] = []
 
 
 class Stopped(BaseException):
-    def __init__(self, number: int) -> None:
-        self.number = number
+    pass
 
 
 def advise(text: str) -> None:
@@ -31,8 +30,11 @@ def catch_signals() -> None:
             signal.signal(number, _on_signal)
 
 
-def leave(number: int) -> NoReturn:
+def leave_if_stopped() -> None:
     """Exit without waiting for threads, which may be deep in a fit."""
+    if not _received:
+        return
+    number = _received[0]
     if console.is_interactive():
         console.write_error_stream("\x1b[?25h\n")  # a progress bar hides the cursor
     console.note(" ".join([f"stopped by {signal.Signals(number).name}.", *_advice]))
@@ -40,10 +42,13 @@ def leave(number: int) -> NoReturn:
 
 
 def _on_signal(number: int, frame: object) -> None:
+    _received.append(number)
+    if len(_received) > 1:
+        return  # the first one is being dealt with
     # The exception lets files be cleaned up. The timer is for when something holds it up, or
     # swallows it as the compiler's callbacks do.
-    timer = threading.Timer(GRACE_SECONDS, leave, [number])
+    timer = threading.Timer(GRACE_SECONDS, leave_if_stopped)
     timer.daemon = True
     timer.start()
     sys.unraisablehook = lambda unraisable: None
-    raise Stopped(number)
+    raise Stopped

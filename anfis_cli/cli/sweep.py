@@ -4,7 +4,8 @@ import json
 import re
 import shlex
 from collections import Counter
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,9 +15,8 @@ from anfis_cli.cli import console, options, preparing, progress, stopping
 from anfis_cli.errors import InputError
 
 if TYPE_CHECKING:
-    from anfis_cli.experiment.cluster import Cluster
     from anfis_cli.experiment.jobs import Job
-    from anfis_cli.experiment.running import Outcome
+    from anfis_cli.experiment.running import Outcome, Pool
 
 
 def sweep(
@@ -65,7 +65,9 @@ def sweep(
     (running.record_plan if pending else preparing.try_to_record_plan)(config, everything, "sweep")
     tally = progress.SweepProgress(list(map(running.relabel, reused.values())), pending)
     if pending:
-        _train(to_train, tally, cores, scheduler, force)
+        with _remote(to_train, cores, scheduler) if scheduler else _local(to_train, cores) as pool:
+            console.note(f"{len(pending)} to train, {pool.slots} at a time; {len(reused)} finished")
+            tally.follow(running.run_all(to_train, pool, force, console.note))
     order = {job.folder: position for position, job in enumerate(jobs)}
     outcomes = sorted(tally.outcomes, key=lambda outcome: order[outcome.job.folder])
     if as_json:
@@ -86,34 +88,29 @@ def _parse_shard(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def _train(
-    jobs: list["Job"],
-    tally: progress.SweepProgress,
-    cores: int | None,
-    scheduler: str | None,
-    force: bool,
-) -> None:
-    from anfis_cli.experiment.running import run_all
+@contextmanager
+def _local(jobs: list["Job"], cores: int | None) -> Iterator["Pool"]:
+    from anfis_cli.experiment.running import Pool
     from anfis_cli.experiment.workers import Workers, usable_cores
 
-    pool: Cluster | Workers
-    if scheduler:
-        from anfis_cli.experiment import cluster
+    cores = cores or usable_cores()
+    slots = min(cores, len(jobs))
+    with closing(Workers(ready=slots)) as workers:
+        from anfis_cli.experiment.fit import compile_for
 
-        pool = cluster.Cluster(scheduler)
-        slots, threads = min(cores or pool.slots(), len(jobs)), 1
-    else:
-        cores = cores or usable_cores()
-        slots, threads = min(cores, len(jobs)), max(1, cores // len(jobs))
-        pool = Workers(ready=slots)
-    with closing(pool):
-        console.note(f"{len(jobs)} to train, {slots} at a time; {len(tally.outcomes)} finished")
-        if not scheduler:
-            from anfis_cli.experiment.fit import compile_for
+        # Once here, so that the workers find it compiled.
+        for job in jobs:
+            compile_for(job.settings, progress.note_compiling)
+        yield Pool(workers.perform, slots, threads=cores // slots)
 
-            for job in jobs:
-                compile_for(job.settings, progress.note_compiling)
-        tally.follow(run_all(jobs, pool.perform, slots, threads, force, console.note))
+
+@contextmanager
+def _remote(jobs: list["Job"], cores: int | None, scheduler: str) -> Iterator["Pool"]:
+    from anfis_cli.experiment.cluster import Cluster
+    from anfis_cli.experiment.running import Pool
+
+    with closing(Cluster(scheduler)) as cluster:
+        yield Pool(cluster.perform, min(cores or cluster.slots(), len(jobs)), threads=1)
 
 
 def _show_plan(jobs: list["Job"], reused: list["Outcome"], force: bool, as_json: bool) -> None:

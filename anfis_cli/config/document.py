@@ -23,6 +23,20 @@ Key = tuple[str, ...]
 
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,39}")
 _NULLS = {"", "~", "null", "Null", "NULL"}
+_UNSEEN_CAUSES = {
+    rb"[ -]*\t+[^\t#]": "a tab, which YAML does not allow for indenting. Use spaces",
+    rb"[ -]*([\w.]+:)?\xc2\xa0": "a no-break space, as web pages have. Type a plain space",
+    rb"```": "a Markdown fence. Remove the lines with ```",
+}
+_QUOTE = "Put a value that begins with a sign such as % or , in quotes"
+_PATH = "Write a path with / or in single quotes"
+_ADVICE = {
+    "cannot start": _QUOTE,
+    "node content": _QUOTE,
+    "escape": _PATH,
+    "hexdecimal": _PATH,
+    "mapping values": "Check the indentation, and put text that holds ': ' in quotes",
+}
 
 
 @dataclass(frozen=True)
@@ -89,7 +103,7 @@ class _Reader:
         return root
 
     def _node(self, event: Any, depth: int) -> Node:
-        place = self._place(event.start_mark)
+        place = self._place(event.start_mark.line)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise InputError(f"{place}: *{event.anchor} refers to no finished &{event.anchor}")
@@ -114,7 +128,7 @@ class _Reader:
     def _mapping(self, depth: int) -> dict[str, Node]:
         own: dict[str, Node] = {}
         for event in self._children():
-            place = self._place(event.start_mark)
+            place = self._place(event.start_mark.line)
             if not isinstance(event, yaml.ScalarEvent):
                 raise InputError(f"{place}: a key must be plain text")
             key = event.value.strip()
@@ -143,23 +157,21 @@ class _Reader:
                 f"{place}: more than {MAX_VALUES:,} values with aliases expanded, the limit"
             )
 
-    def _place(self, mark: Any) -> str:
-        return f"{self.origin}, line {mark.line + 1}" if self.numbered else self.origin
+    def _place(self, line: int) -> str:
+        return f"{self.origin}, line {line + 1}" if self.numbered else self.origin
 
-    def _syntax_fault(self, error: yaml.MarkedYAMLError) -> str:
-        problem = str(error.problem)
-        line = self.content.splitlines()[error.problem_mark.line :][:1]  # type: ignore[union-attr]
-        if line and re.match(rb"[ -]*\t", line[0]):
-            problem = "a tab, which YAML does not allow for indenting. Use spaces"
-        elif "cannot start" in problem or "node content" in problem:
-            problem += ". Put a value that begins with a sign such as % or , in quotes"
-        elif "escape" in problem or "hexdecimal" in problem:
-            problem += ". Write a path with / or in single quotes"
-        elif "mapping values" in problem:
-            problem += ". Check the indentation, and put text that holds ': ' in quotes"
-        elif error.context and error.context_mark and self.numbered:
+    def _syntax_fault(self, error: Any) -> str:
+        problem, mark = error.problem, error.problem_mark
+        # The parser may trip some lines after the cause.
+        for number, line in enumerate(self.content.splitlines()[: mark.line + 1]):
+            for pattern, cause in _UNSEEN_CAUSES.items():
+                if re.match(pattern, line):
+                    return f"{self._place(number)}: not valid YAML: {cause}."
+        if advice := next((text for sign, text in _ADVICE.items() if sign in problem), None):
+            problem += f". {advice}"
+        elif error.context_mark and self.numbered:
             problem += f", {error.context} from line {error.context_mark.line + 1}"
-        return f"{self._place(error.problem_mark)}: not valid YAML: {problem}."
+        return f"{self._place(mark.line)}: not valid YAML: {problem}."
 
 
 def _scalar(event: Any) -> str | int | None:

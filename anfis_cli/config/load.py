@@ -1,6 +1,7 @@
 """A config file and its overrides, to the settings of each run that they ask for."""
 
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,7 +73,7 @@ def _read(path: Path, overrides: Sequence[str]) -> tuple[Node, Node | None, Assi
     entries = dict(document.value)
     section = entries.pop("sweep", None)
     if entries.get("name", Node(None, "")).value is None:
-        entries["name"] = Node(path.stem, document.place)
+        entries["name"] = Node(os.fsencode(path.stem).decode(errors="replace"), document.place)
     fixed: Assignments = {}
     for override in overrides:
         name, equals, text = override.partition("=")

@@ -22,18 +22,20 @@ class Cluster:
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
+            from distributed.comm import get_address_host_port
         except ImportError:
             raise InputError("--scheduler needs Dask: pip install 'anfis-cli[dask]'") from None
 
         # Faults are told in one message each; Dask would add its own tracebacks.
-        for name in ("distributed", "tornado", "asyncio"):
+        for name in ("distributed", "distributed.client", "tornado", "asyncio"):
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         warnings.filterwarnings("ignore", "Sending large graph")
         self._address = address
         try:
+            get_address_host_port(address)
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except ValueError as error:
-            raise InputError(f"--scheduler {address}: {error}") from None
+            raise InputError(f"--scheduler: {error}. Write it as tcp://HOST:PORT.") from None
         except OSError:
             raise AnfisError(f"no Dask scheduler answers at {address}") from None
 

@@ -1,5 +1,6 @@
 """From a config to its runs: their data, their identities and their folders."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -78,7 +79,8 @@ def make_jobs(
 def folder_name(name: str) -> str:
     """An experiment's name may be any text, but its folder must lie directly in OUT."""
     shortened = name.encode(errors="replace")[:200].decode(errors="ignore")
-    return _UNSAFE_IN_A_FOLDER_NAME.sub("_", shortened)
+    # The same bytes on disk under any locale.
+    return os.fsdecode(_UNSAFE_IN_A_FOLDER_NAME.sub("_", shortened).encode())
 
 
 def _other_targets(data: DataSettings, swept: list[DataSettings]) -> list[str | int]:

@@ -22,6 +22,15 @@ Perform = Callable[[Task], Result]
 
 
 @dataclass(frozen=True)
+class Pool:
+    perform: Perform
+    slots: int
+    """How many runs train at a time."""
+    threads: int
+    """How many cores each may use."""
+
+
+@dataclass(frozen=True)
 class Outcome:
     job: Job
     state: Literal["trained", "reused", "failed"]
@@ -77,12 +86,7 @@ def wait_for(job: Job) -> None:
 
 
 def run_all(
-    jobs: list[Job],
-    perform: Perform,
-    slots: int,
-    threads: int,
-    force: bool,
-    notify: Callable[[str], None],
+    jobs: list[Job], pool: Pool, force: bool, notify: Callable[[str], None]
 ) -> Iterator[Outcome]:
     """Outcomes as they come. Runs that another sweep is training are left for last."""
     from joblib import Parallel, delayed
@@ -94,9 +98,10 @@ def run_all(
             notify(f"waiting for {len(left)} run(s) that another process is training")
         # The threads only wait for the workers and write down what they return.
         parallel = Parallel(
-            slots, backend="threading", batch_size=1, return_as="generator_unordered"
+            pool.slots, backend="threading", batch_size=1, return_as="generator_unordered"
         )
-        calls = [delayed(run_job)(job, perform, threads, force, wait) for job in left.values()]
+        attempt = delayed(run_job)
+        calls = [attempt(job, pool.perform, pool.threads, force, wait) for job in left.values()]
         with closing(parallel(calls)) as outcomes:
             for outcome in filter(None, outcomes):
                 del left[outcome.job.folder]

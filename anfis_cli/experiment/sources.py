@@ -94,13 +94,17 @@ class _Collector:
             else:
                 live.add(run.record["id"])
                 self.runs.setdefault(run.record["id"], run)
-        newest = max((plan.written for plan in found.values()), default=0)
         for path, plan in found.items():
-            # An earlier sweep with no run left was given up, deleted or superseded as a whole.
-            if plan.written == newest or not live.isdisjoint(plan.expected):
-                origin = f"of `{plan.command}` (planned in {path})"
-                for id, label in plan.expected.items():
-                    self.expected.setdefault(id, f"{label or 'the run'} {origin}")
+            later = [each for each in found.values() if each.written > plan.written]
+            # A sweep with no current run was given up if another sweep followed it, and was
+            # deleted if nothing is left of it.
+            replaced = any(each.expected for each in later)
+            deleted = bool(later) and self.superseded.isdisjoint(plan.expected)
+            if live.isdisjoint(plan.expected) and (replaced or deleted):
+                continue
+            origin = f"of `{plan.command}` (planned in {path})"
+            for id, label in plan.expected.items():
+                self.expected.setdefault(id, f"{label or 'the run'} {origin}")
 
     def _read(self, folder: Path) -> StoredRun | None:
         try:

@@ -48,6 +48,14 @@ def test_train_shows_the_errors_and_keeps_names_as_text(anfis, tmp_path):
     assert float(row[-1]) == pytest.approx(record["baseline"]["test"]["rmse"], rel=1e-3)
 
 
+def test_names_outside_an_ascii_locale(anfis, tmp_path):
+    write_config(tmp_path, name="Höhe.yaml")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    shown = anfis("train", "Höhe.yaml", env=ascii_only).stdout
+    run = tmp_path / shown.partition("Saved in ")[2].splitlines()[0]
+    assert run.parent.name == store.read_record(run)["config"]["name"] == "Höhe"
+
+
 def test_train_reuses_a_run_unless_forced(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_config(tmp_path)

@@ -23,7 +23,7 @@ def gate(tmp_path):
 
 @pytest.mark.parametrize(
     ("command", "number"),
-    [("sweep", signal.SIGINT), ("sweep", signal.SIGHUP), ("train", signal.SIGTERM)],
+    [("sweep", signal.SIGINT), ("train", signal.SIGTERM)],
 )
 def test_a_signal_stops_everything_and_says_how_to_go_on(tmp_path, gate, command, number):
     def heed():
@@ -36,6 +36,24 @@ def test_a_signal_stops_everything_and_says_how_to_go_on(tmp_path, gate, command
     assert has_ended(worker)
     assert output == "" and "again" in log.splitlines()[-1]
     assert results(tmp_path / "runs") == {}
+
+
+def test_a_terminal_that_hangs_up(tmp_path, gate, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    screen, line = os.openpty()
+
+    def heed():
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+    with started(tmp_path, *SWEEP, stderr=line, preexec_fn=heed) as process:
+        os.close(line)
+        shown = b""
+        while b"0/2 runs" not in shown or not at_gate(gate):
+            shown += os.read(screen, 4096)
+        os.close(screen)
+        process.send_signal(signal.SIGHUP)
+        assert process.wait(60) == 129
+    assert has_ended(*at_gate(gate))
 
 
 def test_two_sweeps_share_the_work_and_one_under_nohup_ignores_a_hang_up(tmp_path, gate):

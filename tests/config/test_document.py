@@ -48,6 +48,8 @@ DEEP_BY_ALIAS = "a0: &a0 [1]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}]\n" for i in 
         ('data:\n  source: "C:\\Users\\a.csv"', "line 2: .*single quotes"),
         ("data:\n  units: {a: %}", "line 2: .*in quotes"),
         ("data:\n  source: a\n   target: b", "line 3: .*indentation"),
+        ("name:\u00a0a\ndata:\n  source: a", "line 1: .*no-break space"),
+        ("```yaml\nseed: 1\n```", "line 1: .*Markdown fence"),
         ("seed: 1\n---\nseed: 2", "line 3: .*one YAML document"),
         ("seed: !!python/object/apply:os.getpid []", "line 1: tags"),
         ("a: &a [*a]", "line 1: .*no finished &a"),

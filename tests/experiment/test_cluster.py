@@ -5,6 +5,8 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
+from anfis_cli.errors import InputError
+from anfis_cli.experiment.cluster import Cluster
 from tests.processes import at_gate, finish, has_ended, probe, results, started, wait_until
 from tests.support import sweep_runs, write_config
 
@@ -31,6 +33,12 @@ def cluster(tmp_path):
         file = home / "address.json"
         wait_until(lambda: file.exists() and file.read_text().endswith("}"))
         yield json.loads(file.read_text())["address"]
+
+
+@pytest.mark.parametrize("address", ["foo://127.0.0.1:9", "127.0.0.1", "tcp://127.0.0.1:x"])
+def test_a_malformed_address(address):
+    with pytest.raises(InputError, match="tcp://HOST:PORT"):
+        Cluster(address)
 
 
 def test_a_sweep_survives_a_killed_worker_and_shares_no_files(tmp_path, cluster):

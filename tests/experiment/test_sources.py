@@ -5,6 +5,7 @@ import pytest
 from anfis_cli.errors import InputError
 from anfis_cli.experiment import preflight
 from anfis_cli.experiment.sources import collect
+from tests.processes import OPTIMIZER, probe
 from tests.support import sweep_runs, train_run, write_config, write_table
 
 SWEEP = {"sweep": {"seed": [0, 1, 2]}}
@@ -56,7 +57,23 @@ def test_one_run_on_edited_data_leaves_the_sweep_incomplete(tmp_path, found):
     new = train_run(tmp_path, SWEEP)
     collection = found()
     assert folders(collection) == {new}
-    assert collection.superseded == 3 or len(collection.missing) == 2
+    assert {"seed=1", "seed=2"} <= {text.split()[0] for text in collection.missing}
+
+
+def test_a_deleted_sweep_is_not_missed_once_work_goes_on(tmp_path):
+    for run in sweep_runs(tmp_path, SWEEP):
+        shutil.rmtree(run)
+    train_run(tmp_path, {"seed": 9})
+    assert collect([tmp_path / "runs"], tmp_path, []).missing == []
+
+
+def test_an_edited_optimiser_supersedes_only_its_own_runs(tmp_path, found):
+    config = {"optimizer": probe(tmp_path), "sweep": {"optimizer.name": ["hho", "probe.py:Probe"]}}
+    kept, stale = sweep_runs(tmp_path, config)
+    (tmp_path / "probe.py").write_text(OPTIMIZER + "# edited")
+    again = sweep_runs(tmp_path, config)
+    assert again[0] == kept and again[1] != stale
+    assert folders(found()) == set(again)
 
 
 def test_a_new_revision_supersedes(tmp_path, monkeypatch):

@@ -150,7 +150,9 @@ def _show_summary(outcomes: list["Outcome"], best: list["Outcome"], rank_command
     console.say(", ".join(f"{count} {state}" for state, count in _counts(outcomes).items()))
     for outcome in best:
         label = f" with {outcome.job.label}" if outcome.job.label else ""
-        console.say(f"Best: {progress.score(outcome.record)[1]}{label}, in {outcome.job.folder}")
+        console.say(
+            f"Best single run: {progress.score(outcome.record)[1]}{label}, in {outcome.job.folder}"
+        )
     if best:
         console.say(f"Next: {rank_command}")
 

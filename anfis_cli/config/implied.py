@@ -46,6 +46,12 @@ _DEPENDENCIES = [
         "with model.partition: grid",
     ),
     _Dependency(
+        [("model", "effort")],
+        [("model", "rules"), _PARTITION],
+        lambda settings: settings.model.rules == "auto" and settings.model.partition != "grid",
+        "where the rule count is given",
+    ),
+    _Dependency(
         [("model", "sets")],
         [_PARTITION],
         lambda settings: settings.model.partition == "grid",

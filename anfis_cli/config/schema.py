@@ -58,7 +58,8 @@ class ModelSettings(Section):
     sets: Count | tuple[Count, ...] = 2
     radius: Annotated[float, Field(gt=0)] = 0.5
     start: Annotated[Literal["global", "local"], ANY_CASE] = "global"
-    warp: bool = False
+    warp: Annotated[bool | Literal["auto"], ANY_CASE] = "auto"
+    effort: Annotated[float, Field(gt=0, le=1000)] = 1.0
 
 
 class OptimizerSettings(Section):

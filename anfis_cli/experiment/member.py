@@ -49,9 +49,9 @@ def start_stage(
 def search_stage(
     settings: Settings,
     training: Training,
+    threads: Threads,
     start: Start,
     rng: np.random.Generator,
-    threads: Threads,
     report: Report,
 ) -> tuple[Start, Trace]:
     from anfis_cli.model.compiled.objective import Objective
@@ -81,9 +81,9 @@ def search_stage(
 def refine_stage(
     settings: Settings,
     training: Training,
+    threads: Threads,
     start: Start,
     rng: np.random.Generator,
-    threads: Threads,
     report: Report,
 ) -> Start:
     steps = sizing.refine_steps(settings)

@@ -6,14 +6,12 @@ from anfis_cli.config.schema import Settings
 from anfis_cli.datasets.dataset import Dataset, Split
 from anfis_cli.errors import InputError
 from anfis_cli.experiment import sizing
+from anfis_cli.experiment.sizing import MOST_CONSEQUENTS_PER_ROW, MOST_PARAMETERS
 from anfis_cli.optimizers import registry
 
 REVISION = 1
 """Of the numerical code. Raise it with any change to what a config trains: it makes runs stale."""
 
-MOST_CONSEQUENTS_PER_ROW = 10
-MOST_PARAMETERS = 12_000
-"""Training holds a few square matrices of this order, of 1.2 GB each."""
 MOST_POPULATION_CELLS = 100_000_000
 MOST_MEMBERS = 1000
 
@@ -76,7 +74,7 @@ def optimizer_checksum(settings: Settings) -> str | None:
 
 
 def _size(settings: Settings, dataset: Dataset, split: Split) -> tuple[int, int]:
-    """The rule and column counts. Subtractive clustering's own count is checked when it is known."""
+    """Rules and columns. Subtractive clustering's rule count is checked once it is known."""
     levels = [
         len(set(dataset.inputs[split.train, j].tolist())) if name in dataset.levels else None
         for j, name in enumerate(dataset.input_names)

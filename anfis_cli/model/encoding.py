@@ -6,6 +6,8 @@ from anfis_cli.arrays import Floats
 from anfis_cli.model.variables import UNSEEN, Category, Number, Warp
 
 _QUANTILES = np.linspace(0, 1, 101)
+# Unevenness is 0 for uniform values, about 0.07 for normal ones and 0.3 for exponential ones.
+_SKEWED, _MUCH_BETTER = 0.16, 0.7
 
 
 def number(name: str, values: Floats, warp: bool = False) -> Number:
@@ -41,6 +43,6 @@ def _evening_warp(values: Floats) -> Warp | None:
 
     best = min(warps, key=lambda warp: unevenness(warp.apply(quantiles)), default=None)
     plain = unevenness(quantiles)
-    return (
-        best if best and plain > 0.1 and unevenness(best.apply(quantiles)) < 0.7 * plain else None
-    )
+    if best and plain > _SKEWED and unevenness(best.apply(quantiles)) < _MUCH_BETTER * plain:
+        return best
+    return None

@@ -12,8 +12,8 @@ from anfis_cli.model.training import Training
 _FUZZINESS = (2.0, 1.5, 1.25, 1.125)
 _APART = 0.5
 _ROUNDS = 20
-_NARROWEST = 0.8
-"""No first set is narrower than this share of its column's own spread."""
+_NARROWEST = 1.0
+"""No first set is narrower than this many of its column's spreads."""
 
 
 def spread_out_rows(columns: Floats, count: int, rng: np.random.Generator) -> Floats:

@@ -16,13 +16,13 @@ from anfis_cli.model.training import Training
 SAMPLED_ROWS = 8192
 """A larger table begins on this many rows, and doubles them so that its last step has all."""
 _TRIES = 8
+_NOISE_RISE = 3.0
+_LEAST_CAUTION, _CAUTION_PER_NOISE, _MOST_CAUTION = 1.8, 10.0, 5.0
 _FIRST_REVIEW, _REVIEW_EVERY = 3, 3
-_FIRST_NOISE = 0.2
+_FIRST_NOISE = 0.05
 """As a share of the target's spread."""
-_FASTEST_FALL, _FASTEST_RISE = 1.5, 4.0
+_FASTEST_FALL, _FASTEST_RISE = 2.0, 4.0
 """Of a prior variance in one review. Falling fast would prune inputs of small but real effect."""
-_POWER = 2.0
-_DOWN = 3.0
 
 
 def refine_lm(
@@ -90,7 +90,7 @@ class _Fit:
                 residuals = self._residuals(vector)
                 if self._cost(vector, residuals) < cost:
                     self.vector, self.residuals = vector, residuals
-                    self._damping /= _DOWN
+                    self._damping /= 2
                     return
             self._damping = min(3 * self._damping + 0.1, 1e12)
 
@@ -98,14 +98,24 @@ class _Fit:
         """Estimate the noise and each group's prior variance again."""
         if (determined := linearised.determined(rng)) is None:
             return
-        # Generalised cross-validation's error on new rows. MacKay's own estimate of the noise is
-        # lower, as it takes the linearised model for the real one, and it overfits.
-        free_share = max(1 - determined.sum() / len(self.residuals), 0.05)
-        self._noise = max(float(np.mean(self.residuals**2)) / free_share**_POWER, 1e-12)
+        # Early residuals are large because the fit is unfinished, and must not all count as noise.
+        self._noise = min(self._cautious_noise(float(determined.sum())), _NOISE_RISE * self._noise)
         groups = self.parameters.groups
         strain = np.bincount(groups, self._strain(self.vector) ** 2)
         change = (strain + 1) / (np.bincount(groups, determined) + 1)
         self._group_variances[1:] *= change[1:].clip(1 / _FASTEST_FALL, _FASTEST_RISE)
+
+    def _cautious_noise(self, determined: float) -> float:
+        """The mean squared residual, over the share of rows that no parameter used up to a power.
+
+        MacKay's power is 1, and generalised cross-validation's is 2. Both take the linearised model
+        for the real one, whose sets can also chase noise, so noisier tables get a higher power.
+        """
+        error = float(np.mean(self.residuals**2))
+        free_share = max(1 - determined / len(self.residuals), 0.05)
+        unexplained = error / free_share**2 / max(self._training.targets.var(), 1e-12)
+        power = min(_LEAST_CAUTION + _CAUTION_PER_NOISE * unexplained, _MOST_CAUTION)
+        return max(error / free_share**power, 1e-12)
 
     def _deviations(self) -> Floats:
         variances = self._group_variances[self.parameters.groups]

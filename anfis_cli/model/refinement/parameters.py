@@ -12,10 +12,9 @@ from anfis_cli.model.start import Start
 from anfis_cli.model.training import Training
 
 # Prior deviations, with inputs in units of their spread.
-_INVERSE_WIDTH, _CENTRE, _SLOPE, _LEVEL = 1.2, 0.8, 0.18, 0.3
+_INVERSE_WIDTH, _CENTRE, _SLOPE, _LEVEL = 1.0, 0.8, 0.22, 0.4
 # Fainter weights count as 0 in the Jacobian, as their products would be slow denormals.
 _FAINTEST = 1e-9
-_ANCHOR = 1.0
 
 
 class Parameters:
@@ -29,7 +28,7 @@ class Parameters:
     def __init__(self, start: Start, training: Training) -> None:
         self._rules, self._sets = start.rules, start.sets
         rules, columns = start.sets.shape
-        self._pivots = _ANCHOR * start.rules.centres + (1 - _ANCHOR) * training.columns.mean(axis=0)
+        self._pivots = start.rules.centres
         self._middle = training.columns.mean(axis=0)
         line = training.line
         own = start.rules.consequents - line
@@ -47,7 +46,7 @@ class Parameters:
         line_deviations = np.append(_SLOPE / spreads, _LEVEL)
         self.prior_deviations = np.concatenate(
             [
-                _INVERSE_WIDTH * start.rules.shape.half_width / 1.177 / spreads[set_columns],
+                _INVERSE_WIDTH * start.rules.shape.half_width / spreads[set_columns],
                 _CENTRE * spreads[set_columns],
                 np.tile(line_deviations, rules),
                 np.append(_SLOPE / spreads, 1.0),

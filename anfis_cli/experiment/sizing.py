@@ -10,7 +10,7 @@ MOST_PARAMETERS = 12_000
 """Training holds a few square matrices of this order, of 1.2 GB each."""
 
 _SEARCHED_RULES = 10
-_FEWER_RULES, _MOST_RULES = (4, 12), 160
+_FEWER_RULES, _MOST_RULES = (4, 12), 128
 _ROWS_PER_RULE = 4
 _WORK = 1.8e9
 """What a step may cost at an effort of 1: fifty of them take about two seconds of one core."""

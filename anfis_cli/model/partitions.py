@@ -10,14 +10,14 @@ from anfis_cli.arrays import Floats, Indices
 from anfis_cli.model.training import Training
 
 _FUZZINESS = (2.0, 1.5, 1.25, 1.125)
-_APART = 0.5
 _ROUNDS = 20
-_NARROWEST = 1.0
-"""No first set is narrower than this many of its column's spreads."""
+_APART = 0.5
+"""Centres count as merged once they are closer than this share of the closest seeds' distance."""
+_RULES_AT_ONE_SPREAD = 100
 
 
-def spread_out_rows(columns: Floats, count: int, rng: np.random.Generator) -> Floats:
-    """k-means++ seeding: rows drawn with a chance that grows with their distance from the others."""
+def _spread_out_rows(columns: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """k-means++: a row is the likelier to be drawn, the farther it is from those drawn before."""
     chosen = [columns[rng.integers(len(columns))]]
     distances = np.full(len(columns), np.inf)
     for _ in range(count - 1):
@@ -32,19 +32,20 @@ def fuzzy_c_means(
     """Bezdek's clustering. With many inputs its centres merge, so fuzziness falls until none do."""
     spreads = training.spreads
     units = training.columns / spreads
-    seeds = spread_out_rows(units, rules, rng)
+    seeds = _spread_out_rows(units, rules, rng)
     apart = _APART * pdist(seeds).min(initial=np.inf)
     for fuzziness in _FUZZINESS:
-        centres, shares = _settle(units, seeds, fuzziness)
+        centres = _settle(units, seeds, fuzziness)
         if pdist(centres).min(initial=np.inf) >= apart:
             break
-    variances = shares @ units**2 - centres**2
     # A rule that began halfway between a category's levels would be slow to tell them apart.
     centres = np.where(training.indicators, seeds, centres)
-    return centres * spreads, np.sqrt(variances.clip(_NARROWEST**2)) * spreads
+    # Sets as narrow as their clusters barely overlap, and every method trains worse from them.
+    deviations = spreads * (_RULES_AT_ONE_SPREAD / rules) ** 0.25
+    return centres * spreads, np.tile(deviations, (rules, 1))
 
 
-def _settle(columns: Floats, centres: Floats, fuzziness: float) -> tuple[Floats, Floats]:
+def _settle(columns: Floats, centres: Floats, fuzziness: float) -> Floats:
     for _ in range(_ROUNDS):
         distances = cdist(centres, columns, "sqeuclidean") + 1e-12
         grades = (distances.min(axis=0) / distances) ** (1 / (fuzziness - 1))
@@ -53,7 +54,7 @@ def _settle(columns: Floats, centres: Floats, fuzziness: float) -> tuple[Floats,
         previous, centres = centres, shares @ columns
         if np.abs(centres - previous).max() < 1e-3:
             break
-    return centres, shares
+    return centres
 
 
 def subtractive(columns: Floats, radius: float, most: int) -> tuple[Floats, Floats]:

@@ -51,9 +51,9 @@ class HHO:
         second = self._levy_pool.take(problem.bits(self.rng, len(failed)))
         second += moved[failed]
         second_values = problem.evaluate(second, values[failed])
-        better = (second_values < values[failed])[:, None]
-        moved[failed] = np.where(better, second, hawks[failed])
-        moved_values[failed] = np.minimum(second_values, values[failed])
+        divers = Population(hawks[failed], values[failed])
+        divers.keep_better(second, second_values)
+        moved[failed], moved_values[failed] = divers.points, divers.values
         self.population.points, self.population.values = moved, moved_values
 
     def _draw_escapes(self) -> np.ndarray:
@@ -61,25 +61,36 @@ class HHO:
         return self.rng.random(len(self.population.values)) < 0.5
 
     def _first_moves(self, energy: Floats, dives: np.ndarray) -> Floats:
-        problem, hawks = self.problem, self.population.points
-        best, mean = problem.best, hawks.mean(axis=0)
-        q, r1, r2, r3, r4, r5 = self.rng.random((6, len(hawks), 1)).astype(hawks.dtype)
-        e, jump = energy[:, None].astype(hawks.dtype), 2 * (1 - r5)
-        explores, soft = np.abs(energy) >= 1, np.abs(energy) >= 0.5
-        perches = q[:, 0] < 0.5
-        moved = np.empty_like(hawks)
-
-        i = np.flatnonzero(explores & perches)  # Eq. 1, beside another hawk
-        others = hawks[self.rng.integers(len(hawks), size=len(i))]
-        moved[i] = others - r1[i] * np.abs(others - 2 * r2[i] * hawks[i])
-        i = np.flatnonzero(explores & ~perches)  # Eq. 1, on a random tree
-        moved[i] = best - mean - r3[i] * (problem.lower + r4[i] * (problem.upper - problem.lower))
-        i = np.flatnonzero(~explores & ~dives & soft)  # Eq. 4, soft besiege
-        moved[i] = best - hawks[i] - e[i] * np.abs(jump[i] * best - hawks[i])
-        i = np.flatnonzero(~dives & ~soft)  # Eq. 6, hard besiege
-        moved[i] = best - e[i] * np.abs(best - hawks[i])
-        i = np.flatnonzero(dives & soft)  # Eq. 7, soft besiege with dives
-        moved[i] = best - e[i] * np.abs(jump[i] * best - hawks[i])
-        i = np.flatnonzero(dives & ~soft)  # Eq. 12, hard besiege with dives
-        moved[i] = best - e[i] * np.abs(jump[i] * best - mean)
+        hawks = self.population.points
+        mean = hawks.mean(axis=0)
+        moved = self._besiege(energy.astype(hawks.dtype), dives, mean)
+        if len(explorers := (np.abs(energy) >= 1).nonzero()[0]):
+            moved[explorers] = self._explore(hawks[explorers], mean)
         return moved
+
+    def _besiege(self, energy: Floats, dives: np.ndarray, mean: Floats) -> Floats:
+        """All four sieges are B − E·|J·B − X|, but for one term each."""
+        best, hawks = self.problem.best, self.population.points
+        soft = np.abs(energy) >= 0.5
+        jump = 2 * (1 - self.rng.random(len(hawks)))
+        jump[~soft & ~dives] = 1.0  # Eq. 6, hard besiege
+        chasers = hawks.copy()  # Eq. 7, soft besiege with dives
+        chasers[~soft & dives] = mean  # Eq. 12, hard besiege with dives
+        moved = jump.astype(hawks.dtype)[:, None] * best
+        moved -= chasers
+        np.abs(moved, out=moved)
+        moved *= -energy[:, None]
+        moved += best
+        moved[soft & ~dives] -= hawks[soft & ~dives]  # Eq. 4, soft besiege
+        return moved
+
+    def _explore(self, hawks: Floats, mean: Floats) -> Floats:
+        """Eq. 1: perch beside another hawk, or on a random tree."""
+        problem, flock = self.problem, self.population.points
+        q, r1, r2, r3, r4 = self.rng.random((5, len(hawks), 1)).astype(hawks.dtype)
+        others = flock[self.rng.integers(len(flock), size=len(hawks))]
+        return np.where(
+            q < 0.5,
+            others - r1 * np.abs(others - 2 * r2 * hawks),
+            problem.best - mean - r3 * (problem.lower + r4 * (problem.upper - problem.lower)),
+        )

@@ -20,7 +20,7 @@ from anfis_cli.model.training import Training
 from anfis_cli.model.variables import Number
 
 # How far a search may go from the start, in scaled units; for widths, in powers of two.
-CENTRE_REACH, WIDTH_REACH, CONSEQUENT_REACH = 1.0, 3.0, 1.0
+CENTRE_REACH, WIDTH_REACH, CONSEQUENT_REACH = 0.5, 3.0, 1.0
 # Handing a batch to other threads costs about as much as this many multiply-adds.
 _WORTH_SHARING = 8_000_000
 _KERNELS = {"all": inference.evaluate_all, "premise": least_squares.evaluate_premise}

@@ -1,0 +1,38 @@
+# Both papers' recipe, as far as it is known: the optimiser searches all 250 parameters.
+# The papers give neither the rule count nor the bounds, so those are inferred (docs/methods.md).
+#
+#   anfis sweep configs/papers.yaml    twenty fits
+#   anfis rank configs/papers.yaml     one scoring table for each optimiser
+name: papers
+
+data:
+  source: enb2012            # 768 simulated buildings, downloaded on first use
+  target: heating_load
+  inputs: all
+  categorical: []            # the papers take orientation and glazing distribution as numbers
+
+split:
+  test_fraction: 0.2         # 614 rows train, 154 test
+  seed: 0                    # decides which rows those are
+  shuffle: true
+
+model:
+  rules: 10
+  membership: gaussian
+  partition: fcm             # the first sets come from fuzzy c-means
+  start: global              # every rule begins as the same straight line
+  warp: false
+
+optimizer:
+  name: tlbo
+  population: 100
+  iterations: 1000
+  search: all                # search the rules' lines too
+
+refine: none                 # no gradient steps after the search
+ensemble: 1
+seed: 0                      # the training's own random draws
+
+sweep:                       # only `anfis sweep` expands this
+  optimizer.name: [tlbo, hho]
+  optimizer.population: [50, 100, 150, 200, 250, 300, 350, 400, 450, 500]

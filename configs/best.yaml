@@ -1,4 +1,4 @@
-# The most accurate recipe. Nothing outside `data` is tied to a data set, so replace that to move it:
+# The most accurate recipe. Nothing outside `data` is tied to a data set, so replace only that:
 #
 #   anfis train configs/best.yaml
 #   anfis train configs/best.yaml --set 'data={source: concrete}'

@@ -40,12 +40,12 @@ def rmse(rules, training):
 
 
 def least_squares_rmse(rules, training, ridge):
-    """With each rule's line drawn towards the straight line, solved by QR and not by its Gram."""
+    """With each rule's line drawn towards its own, solved by SVD and not by the Gram matrix."""
     design = regressors(rules, training.columns)
-    size = design.shape[1]
+    residuals, size = training.targets - predict(rules, training.columns), design.shape[1]
     stacked = np.vstack([design, ridge**0.5 * np.eye(size)])
-    solution = np.linalg.lstsq(stacked, np.append(training.line_residuals, np.zeros(size)))[0]
-    return np.sqrt(np.mean((design @ solution - training.line_residuals) ** 2))
+    solution = np.linalg.lstsq(stacked, np.append(residuals, np.zeros(size)))[0]
+    return np.sqrt(np.mean((design @ solution - residuals) ** 2))
 
 
 def made_training(rows=150, inputs=3, seed=0, noise=0.02):

@@ -99,7 +99,7 @@ class _Race:
         return np.concatenate([self._errors[design, fold] for fold in folds])
 
     def _trial(self, trial: tuple[Design, int]) -> Floats:
-        """A design's squared errors on one fold; for groups, their mean, as one piece of evidence."""
+        """A design's squared errors on one fold. For groups only their mean is evidence."""
         design, fold = trial
         rng = np.random.default_rng([self._settings.seed, design.rules, fold])
         training = self._encodings[design.encoding]

@@ -15,7 +15,7 @@ from anfis_cli.model.training import Training
 class Start:
     rules: RuleBase
     sets: Indices
-    """Rules × columns: the number of each set. Rules of a grid share sets, and keep sharing them."""
+    """Rules × columns: the number of each set. A grid's rules share sets throughout."""
 
     def by_set(self, values: Floats) -> Floats:
         """Rules × columns, to one value for each set."""

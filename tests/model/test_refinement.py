@@ -45,7 +45,7 @@ def test_both_forms_solve_the_same_system(parameters, rows):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_lm_comes_close_to_the_noise_on_new_rows(shape):
     training = made_training(400, noise=0.02)
-    start = made_start(training, shape, rules=8, local=False)
+    start = made_start(training, shape, rules=16, local=False)
     rules = refine_lm(start, training, 40, np.random.default_rng(0), Threads())
     assert reference.rmse(rules, made_training(1000, seed=1, noise=0.02)) < 0.035
     assert rules.inverse_widths.min() >= 0

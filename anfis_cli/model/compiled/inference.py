@@ -77,7 +77,7 @@ _grade = _chosen_by_position([shape.grade for shape in PRODUCT_SHAPES])
 
 @inlined
 def decode_premise(task: Task, point: Floats, scratch: Scratch) -> None:
-    """A point starts with each set's centre offset, then the log₂ of each inverse width's factor."""
+    """A point begins with each set's centre offset, then the log₂ of its inverse width's factor."""
     count, factors, terms = len(task.centres), scratch.factors, scratch.terms
     for s in range(count):
         factors[s] = point[count + s]
@@ -95,7 +95,7 @@ def decode_premise(task: Task, point: Floats, scratch: Scratch) -> None:
 
 @inlined
 def fire(task: Task, block: int, scratch: Scratch) -> tuple[Any, Any]:
-    """Leave a block's strengths in the scratch, and return their sum and the weighted proposals'."""
+    """Leave a block's strengths in the scratch. Gives their sum, and that of their proposals."""
     rules, columns = task.sets.shape
     terms, strengths = scratch.terms, scratch.strengths
     first = block * (columns + 2) * BLOCK

@@ -44,8 +44,10 @@ class Regression(NamedTuple):
     directions: Floats
     """Basis × (columns + 1): from the basis back to slopes and a constant."""
     line: Floats
-    """The straight line that the ridge draws every rule towards."""
     ridge: float
+    anchors: Floats
+    """Rules × basis: the start's lines less the straight line. The ridge draws towards them, so
+    the start's own premise can never come out worse than the start."""
     rule_pairs: Indices
     """Pairs × 2, in whole tiles: the matrix's pairs, then each rule with a row of ones."""
     column_pairs: Indices
@@ -147,7 +149,7 @@ def _sum_products(
 
 @inlined
 def _solve(regression: Regression, solver: Solver, rules: int) -> bool:
-    """Cholesky, with the right-hand side as one more row, which makes it substitute forwards too."""
+    """Cholesky. With the right-hand side as one more row, it substitutes forwards as well."""
     matrix, sums, solution = solver.matrix, solver.sums, solver.solution
     basis = len(regression.directions)
     size = rules * basis
@@ -163,9 +165,8 @@ def _solve(regression: Regression, solver: Solver, rules: int) -> bool:
         for i in range(basis):
             at = r * basis + i
             matrix[at, at] += regression.ridge
-            matrix[at, size] = sums[
-                regression.matrix_rule_pairs + r, regression.matrix_column_pairs + i
-            ]
+            moment = sums[regression.matrix_rule_pairs + r, regression.matrix_column_pairs + i]
+            matrix[at, size] = moment + regression.ridge * regression.anchors[r, i]
     matrix[size, size] = 1e300
     arguments = np.uintp(solver.lapack.ctypes.data)
     order, status = arguments + np.uintp(4), arguments + np.uintp(8)

@@ -164,6 +164,7 @@ def _regression(rules: RuleBase, training: Training) -> least_squares.Regression
         directions,
         training.line,
         choose_ridge(rules, training),
+        (rules.consequents - training.line) @ directions.T,
         rule_pairs,
         column_pairs,
         matrix_rule_pairs,

@@ -17,12 +17,12 @@ SAMPLED_ROWS = 8192
 """A larger table begins on this many rows, and doubles them so that its last step has all."""
 _TRIES = 8
 _NOISE_RISE = 3.0
-_LEAST_CAUTION, _CAUTION_PER_NOISE, _MOST_CAUTION = 2.1, 10.0, 5.0
+_LEAST_CAUTION, _CAUTION_PER_NOISE, _MOST_CAUTION = 2.4, 10.0, 5.0
 _FIRST_REVIEW, _REVIEW_EVERY = 3, 3
-_FIRST_NOISE = 0.08
+_FIRST_NOISE = 0.1
 """As a share of the target's spread."""
-_FASTEST_FALL, _FASTEST_RISE = 2.0, 4.0
-"""Of a prior variance in one review. Falling fast would prune inputs of small but real effect."""
+_FASTEST_FALL, _FASTEST_RISE = 3.0, 4.0
+"""Of a prior variance in one review. A free fall would prune inputs of small but real effect."""
 
 
 def refine_lm(

@@ -12,7 +12,7 @@ from anfis_cli.model.start import Start
 from anfis_cli.model.training import Training
 
 # Prior deviations, with inputs in units of their spread.
-_INVERSE_WIDTH, _CENTRE, _SLOPE, _LEVEL = 1.25, 0.8, 0.1, 0.5
+_INVERSE_WIDTH, _CENTRE, _SLOPE, _LEVEL = 1.8, 0.8, 0.07, 0.6
 # Fainter weights count as 0 in the Jacobian, as their products would be slow denormals.
 _FAINTEST = 1e-9
 

@@ -1,0 +1,1 @@
+"""Measures the figures in the docs. Run `make bench`."""

@@ -1,0 +1,11 @@
+"""`python -m benchmarks [NAME...]` prints the tables that docs/results.md and docs/speed.md hold."""
+
+import sys
+from importlib import import_module
+
+NAMES = ("peers", "objectives", "scaling", "commands", "searches", "accuracy", "contributions")
+
+for name in sys.argv[1:] or NAMES:
+    if name not in NAMES:
+        sys.exit(f"no benchmark '{name}': choose from {', '.join(NAMES)}")
+    getattr(import_module(f"benchmarks.{name}"), name)()

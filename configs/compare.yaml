@@ -1,0 +1,61 @@
+# Which optimiser? All five at equal evaluations, and Jang's hybrid rule, on ten paired splits.
+#
+#   anfis sweep configs/compare.yaml
+#   anfis rank configs/compare.yaml --by optimizer.name
+name: compare
+
+data:
+  source: enb2012            # 768 simulated buildings, downloaded on first use
+  target: heating_load
+  inputs: all
+  categorical: []            # the papers take orientation and glazing distribution as numbers
+
+split:
+  test_fraction: 0.2         # 614 rows train, 154 test
+  seed: 0                    # decides which rows those are
+  shuffle: true
+
+model:
+  rules: 10
+  membership: gaussian
+  partition: fcm             # the first sets come from fuzzy c-means
+  start: global              # every rule begins as the same straight line
+  warp: false
+
+optimizer:
+  name: tlbo
+  population: 50
+  evaluations: 30000         # equal effort: an iteration of TLBO costs two of PSO's
+  search: premise
+
+refine: none                 # no gradient steps after the search
+ensemble: 1
+seed: 0                      # the training's own random draws
+
+sweep:                       # only `anfis sweep` expands this
+  optimizer:                 # each of these replaces the section above
+    - {name: tlbo, population: 50, evaluations: 30000, search: premise}
+    - {name: hho, population: 50, evaluations: 30000, search: premise}
+    - {name: random, population: 50, evaluations: 30000, search: premise}
+    - name: pso
+      population: 50
+      evaluations: 30000
+      search: premise
+      parameters: {inertia: 0.7298, cognitive: 1.49618, social: 1.49618, max_speed: 0.1}
+    - name: de
+      population: 50
+      evaluations: 30000
+      search: premise
+      parameters: {weight: 0.5, crossover: 0.9}
+  split.seed: {from: 0, to: 9}
+  cases:                     # Jang's rule in place of a search
+    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 0}
+    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 1}
+    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 2}
+    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 3}
+    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 4}
+    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 5}
+    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 6}
+    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 7}
+    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 8}
+    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 9}

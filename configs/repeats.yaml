@@ -1,0 +1,38 @@
+# Does the population matter? The papers' twenty fits, each on ten reshuffled splits.
+#
+#   anfis sweep configs/repeats.yaml    200 fits
+#   anfis rank configs/repeats.yaml     the papers' tables on the means, and a verdict for each
+name: repeats
+
+data:
+  source: enb2012            # 768 simulated buildings, downloaded on first use
+  target: heating_load
+  inputs: all
+  categorical: []            # the papers take orientation and glazing distribution as numbers
+
+split:
+  test_fraction: 0.2         # 614 rows train, 154 test
+  seed: 0                    # decides which rows those are
+  shuffle: true
+
+model:
+  rules: 10
+  membership: gaussian
+  partition: fcm             # the first sets come from fuzzy c-means
+  start: global              # every rule begins as the same straight line
+  warp: false
+
+optimizer:
+  name: tlbo
+  population: 100
+  iterations: 1000
+  search: all                # search the rules' lines too
+
+refine: none                 # no gradient steps after the search
+ensemble: 1
+seed: 0                      # the training's own random draws
+
+sweep:                       # only `anfis sweep` expands this
+  optimizer.name: [tlbo, hho]
+  optimizer.population: [50, 100, 150, 200, 250, 300, 350, 400, 450, 500]
+  split.seed: {from: 0, to: 9}

@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME...]` prints the tables that docs/results.md and docs/speed.md hold."""
+"""`python -m benchmarks [NAME...]` prints the tables of docs/results.md and docs/speed.md."""
 
 import sys
 from importlib import import_module

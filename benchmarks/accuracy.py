@@ -28,14 +28,14 @@ def accuracy() -> None:
     ridge = make_pipeline(StandardScaler(), RidgeCV(np.logspace(-3, 4, 30)))
     ours = ["only `data`", "seconds", "`best.yaml`", "seconds"]
     show(
-        "Small, noisy tables: mean test RMSE of five splits",
-        ["table", "ridge regression", *ours],
-        (_row(name, data, ridge) for name, data in _noisy_tables()),
-    )
-    show(
         "Mean test RMSE of five splits",
         ["table", "XGBoost", *ours],
         (_row(name, data, boosting) for name, data in TABLES.items()),
+    )
+    show(
+        "Small, noisy tables: mean test RMSE of five splits",
+        ["table", "ridge regression", *ours],
+        (_row(name, data, ridge) for name, data in _noisy_tables()),
     )
 
 

@@ -32,7 +32,7 @@ def objectives() -> None:
     )
     peak = _peak()
     show(
-        f"The objectives alone, against a measured peak of {peak / 1e9:.0f} billion multiply-adds/s",
+        f"The objectives alone; the peak is {peak / 1e9:.0f} billion multiply-adds/s",
         ["rows", "inputs", "rules", "`all`, µs", "of the peak", "`premise`, µs", "of the peak"],
         ([*size, *_alone(*size, peak)] for size in SIZES),
     )

@@ -93,5 +93,5 @@ def refine_stage(
         report(next(done) / steps, error)
 
     if settings.refine == "hybrid":
-        return replace(start, rules=refine_hybrid(start, training, steps, on_step))
+        return replace(start, rules=refine_hybrid(start, training, steps, threads, on_step))
     return replace(start, rules=refine_lm(start, training, steps, rng, threads, on_step))

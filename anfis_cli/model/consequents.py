@@ -5,9 +5,10 @@ import numpy as np
 from anfis_cli.arrays import Floats
 from anfis_cli.model.ridge import best_ridge, ridge_solution, with_constant
 from anfis_cli.model.rules import RuleBase
+from anfis_cli.model.threads import Threads, row_blocks
 from anfis_cli.model.training import Training
 
-_BLOCK_ROWS = 4096
+_BLOCK_ROWS = 2048
 # Per row. A smaller ridge would drown in the rounding of the compiled objective's float32 sums.
 SMALLEST_RIDGE = 2e-7
 
@@ -22,25 +23,28 @@ def local_lines(rules: RuleBase, training: Training) -> Floats:
     return training.line + np.array(corrections)
 
 
-def choose_ridge(rules: RuleBase, training: Training) -> float:
+def choose_ridge(rules: RuleBase, training: Training, threads: Threads) -> float:
     """How hard to draw these rules' lines towards the straight line."""
     residuals = training.line_residuals
-    gram, moments = _normal_equations(rules, training)
+    gram, moments = _normal_equations(rules, training, threads)
     return best_ridge(gram, moments, float(residuals @ residuals), len(residuals), SMALLEST_RIDGE)
 
 
-def solve_consequents(rules: RuleBase, training: Training, ridge: float) -> Floats:
+def solve_consequents(
+    rules: RuleBase, training: Training, ridge: float, threads: Threads
+) -> Floats:
     """All rules' lines together."""
-    corrections = ridge_solution(*_normal_equations(rules, training), ridge)
+    corrections = ridge_solution(*_normal_equations(rules, training, threads), ridge)
     return training.line + corrections.reshape(rules.consequents.shape)
 
 
-def _normal_equations(rules: RuleBase, training: Training) -> tuple[Floats, Floats]:
-    size = rules.consequents.size
-    gram, moments = np.zeros((size, size)), np.zeros(size)
-    for first in range(0, len(training.targets), _BLOCK_ROWS):
-        columns = training.columns[first : first + _BLOCK_ROWS]
-        regressors = (rules.weights(columns)[:, None] * with_constant(columns).T).reshape(size, -1)
-        gram += regressors @ regressors.T
-        moments += regressors @ training.line_residuals[first : first + _BLOCK_ROWS]
-    return gram, moments
+def _normal_equations(rules: RuleBase, training: Training, threads: Threads) -> list[Floats]:
+    residuals = training.line_residuals
+
+    def sums(rows: slice) -> tuple[Floats, Floats]:
+        columns = training.columns[rows]
+        products = rules.weights(columns)[:, None] * with_constant(columns).T.copy()
+        regressors = products.reshape(-1, len(columns))
+        return regressors @ regressors.T, regressors @ residuals[rows]
+
+    return threads.totals(sums, row_blocks(len(residuals), _BLOCK_ROWS))

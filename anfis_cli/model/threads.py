@@ -1,11 +1,21 @@
 """Threads that share out work in pieces whose results do not depend on how many there are."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self, TypeVar
 
+import numpy as np
+
+from anfis_cli.arrays import Floats
+
 Item = TypeVar("Item")
 Value = TypeVar("Value")
+
+
+def row_blocks(rows: int, most: int, least_blocks: int = 1) -> list[slice]:
+    """Blocks of even size, with at most `most` rows each."""
+    count = max(least_blocks, -(-rows // most))
+    return [slice(rows * i // count, rows * (i + 1) // count) for i in range(count)]
 
 
 class Threads:
@@ -24,6 +34,18 @@ class Threads:
             if future.cancel():
                 own[position] = function(items[position])
         return [own[i] if i in own else futures[i - 1].result() for i in range(len(items))]
+
+    def totals(
+        self, function: Callable[[slice], Sequence[Floats]], blocks: Sequence[slice]
+    ) -> list[Floats]:
+        """Each of the function's arrays summed over the blocks, in their order and in float64."""
+        totals: list[Floats] = []
+        for wave in range(0, len(blocks), self.count):
+            for arrays in self.map(function, blocks[wave : wave + self.count]):
+                totals = totals or [np.zeros(np.shape(array)) for array in arrays]
+                for total, array in zip(totals, arrays, strict=True):
+                    total += array
+        return totals
 
     def __enter__(self) -> Self:
         return self

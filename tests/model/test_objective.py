@@ -55,7 +55,7 @@ def test_search_all_agrees_with_the_reference(shape, rows, inputs, rules):
 
 def check_premise(training, start, tolerance=2e-3):
     objective = Objective(start, training, "premise", Threads())
-    points, ridge = points_of(objective), choose_ridge(start.rules, training)
+    points, ridge = points_of(objective), choose_ridge(start.rules, training, Threads())
     values = values_of(objective, points)
     expected = [reference.least_squares_rmse(moved(start, p), training, ridge) for p in points]
     assert values == pytest.approx(expected, rel=tolerance)

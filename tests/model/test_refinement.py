@@ -61,7 +61,9 @@ def test_lm_reaches_every_row_of_a_large_table():
 
 def test_hybrid_improves_on_its_first_least_squares_pass():
     training, errors = made_training(300, noise=0.002), []
-    rules = refine_hybrid(made_start(training, sets=[2, 1, 2]), training, 60, errors.append)
+    rules = refine_hybrid(
+        made_start(training, sets=[2, 1, 2]), training, 60, Threads(), errors.append
+    )
     assert errors[-1] == pytest.approx(reference.rmse(rules, training))
     assert errors[-1] < 0.8 * errors[0]
     assert len(np.unique(rules.centres[:, 0])) == 2

@@ -42,7 +42,7 @@ class Objective:
             reach.append(np.full(size, CONSEQUENT_REACH))
         else:
             self._work += size * size * (len(training.targets) + size) // 3
-            regression = _regression(start.rules, training)
+            regression = _regression(start.rules, training, threads)
             self._arguments = [
                 (*each, regression, _solver(self._task, regression)) for each in self._arguments
             ]
@@ -149,7 +149,7 @@ def _pairs(count: int, tile: int) -> tuple[Indices, int]:
     return np.ascontiguousarray(np.concatenate(tiled), dtype=np.uint32), len(tiled[0])
 
 
-def _regression(rules: RuleBase, training: Training) -> least_squares.Regression:
+def _regression(rules: RuleBase, training: Training, threads: Threads) -> least_squares.Regression:
     design = with_constant(training.columns)
     # A rotation changes no ridge solution, and it shows which directions hold no data at all.
     variances, directions = np.linalg.eigh(design.T @ design)
@@ -163,7 +163,7 @@ def _regression(rules: RuleBase, training: Training) -> least_squares.Regression
         _blocks(*(directions @ design.T), training.line_residuals),
         directions,
         training.line,
-        choose_ridge(rules, training),
+        choose_ridge(rules, training, threads),
         (rules.consequents - training.line) @ directions.T,
         rule_pairs,
         column_pairs,

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from anfis_cli.arrays import Floats
+from anfis_cli.arrays import Floats, Indices
 from anfis_cli.model.consequents import choose_ridge, solve_consequents
 from anfis_cli.model.metrics import rmse
 from anfis_cli.model.refinement.derivatives import premise_derivatives
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.start import Start
+from anfis_cli.model.threads import Threads, row_blocks
 from anfis_cli.model.training import Training
 
 _FIRST_STEP = 0.05
@@ -18,17 +19,16 @@ _BLOCK_ROWS = 2048
 
 
 def refine_hybrid(
-    start: Start, training: Training, steps: int, on_step: Callable[[float], None]
+    start: Start, training: Training, steps: int, threads: Threads, on_step: Callable[[float], None]
 ) -> RuleBase:
     """Gives the epoch with the least training error, or the start if none is better."""
     rules = best = start.rules
-    columns, targets = training.columns, training.targets
-    least = rmse(targets, rules.predict(columns))
-    ridge = choose_ridge(rules, training)
+    least = rmse(training.targets, rules.predict(training.columns))
+    ridge = choose_ridge(rules, training, threads)
     length, errors = _FIRST_STEP, []
     for _ in range(steps):
-        rules = replace(rules, consequents=solve_consequents(rules, training, ridge))
-        error, gradient = _error_and_gradient(start, rules, columns, targets)
+        rules = replace(rules, consequents=solve_consequents(rules, training, ridge, threads))
+        error, gradient = _error_and_gradient(rules, start.sets, training, threads)
         if error < least:
             best, least = rules, error
         on_step(least)
@@ -50,15 +50,19 @@ def refine_hybrid(
 
 
 def _error_and_gradient(
-    start: Start, rules: RuleBase, columns: Floats, targets: Floats
+    rules: RuleBase, sets: Indices, training: Training, threads: Threads
 ) -> tuple[float, Floats]:
     """The RMSE, and half the squared error's slope by each set's inverse width and centre."""
-    outputs, gradient = np.empty(len(targets)), np.zeros((2, start.sets.max() + 1))
-    for first in range(0, len(targets), _BLOCK_ROWS):
-        rows = slice(first, first + _BLOCK_ROWS)
-        weights, proposals = rules.weights(columns[rows]), rules.proposals(columns[rows])
-        outputs[rows] = (weights * proposals).sum(axis=0)
-        derivatives = premise_derivatives(rules, columns[rows], weights, proposals, outputs[rows])
-        for sums, each in zip(gradient, derivatives, strict=True):
-            np.add.at(sums, start.sets, each @ (outputs[rows] - targets[rows]))
-    return rmse(targets, outputs), gradient
+
+    def sums(rows: slice) -> list[Floats]:
+        columns = training.columns[rows]
+        weights, proposals = rules.weights(columns), rules.proposals(columns)
+        outputs = (weights * proposals).sum(axis=0)
+        errors = outputs - training.targets[rows]
+        derivatives = premise_derivatives(rules, columns, weights, proposals, outputs)
+        return [errors @ errors, *(each @ errors for each in derivatives)]
+
+    rows = len(training.targets)
+    squared_error, *slopes = threads.totals(sums, row_blocks(rows, _BLOCK_ROWS))
+    gradient = np.array([np.bincount(sets.ravel(), each.ravel()) for each in slopes])
+    return float(np.sqrt(squared_error / rows)), gradient

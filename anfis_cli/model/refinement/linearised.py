@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 from anfis_cli.arrays import Floats
-from anfis_cli.model.threads import Threads
+from anfis_cli.model.threads import Threads, row_blocks
 
 _BLOCK_ROWS = 1024
 _PROBES = 32
@@ -27,8 +27,7 @@ class Linearised:
         threads: Threads,
     ) -> None:
         rows = len(residuals)
-        pieces = max(2, -(-rows // _BLOCK_ROWS))
-        blocks = [slice(rows * i // pieces, rows * (i + 1) // pieces) for i in range(pieces)]
+        blocks = row_blocks(rows, _BLOCK_ROWS, least_blocks=2)
         self._wide: Floats | None = None
         if rows < parameters:
             self._wide = wide = np.hstack(threads.map(jacobian_of, blocks))
@@ -41,11 +40,7 @@ class Linearised:
             jacobian = jacobian_of(block)
             return jacobian @ jacobian.T, jacobian @ residuals[block].astype(jacobian.dtype)
 
-        self._gram, self.pull = np.zeros((parameters, parameters)), np.zeros(parameters)
-        for wave in range(0, pieces, threads.count):
-            for gram, pull in threads.map(sums, blocks[wave : wave + threads.count]):
-                self._gram += gram
-                self.pull += pull
+        self._gram, self.pull = threads.totals(sums, blocks)
 
     @property
     def needs_float64(self) -> bool:

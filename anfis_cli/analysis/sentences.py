@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -29,6 +30,8 @@ SIMPLIFICATIONS = (
 
 @dataclass(frozen=True)
 class Rule:
+    NO_CONDITION: ClassVar[str] = "(no single input narrows it down)"
+
     number: int
     """From 1, in the model's own order, which the exports share."""
     coverage: float
@@ -41,7 +44,7 @@ class Rule:
 
     @property
     def sentence(self) -> str:
-        premise = f"If {' and '.join(self.conditions)}, then" if self.conditions else "Everywhere,"
+        premise = f"If {' and '.join(self.conditions or [self.NO_CONDITION])}, then"
         return " ".join([premise, self.outcome, *self.terms])
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, TextIO
 
@@ -18,7 +19,8 @@ def printable(text: object) -> str:
 
 
 @cache
-def terminal(stderr: bool = False) -> "Console":
+def terminal() -> "Console":
+    """Standard error, for progress bars."""
     from rich.console import Console
 
     class Terminal(Console):
@@ -26,7 +28,7 @@ def terminal(stderr: bool = False) -> "Console":
             # Rich would exit by itself, with status 1 and no message.
             raise BrokenPipeError
 
-    return Terminal(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return Terminal(stderr=True, markup=False, emoji=False, highlight=False)
 
 
 def is_interactive() -> bool:
@@ -61,17 +63,23 @@ def warn(text: str) -> None:
     note(f"warning: {text}")
 
 
-def show_table(header: list[str], rows: list[list[str]], text_columns: int = 1) -> None:
-    """Print a table whose first `text_columns` are aligned left, and the others right."""
-    from rich import box
-    from rich.table import Table
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> str:
+    """The first `text_columns` are aligned left, and the others right.
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
-    for position, title in enumerate(header):
-        table.add_column(printable(title), justify="left" if position < text_columns else "right")
-    for row in rows:
-        table.add_row(*map(printable, row))
-    # Never squeeze to the terminal's width: a number that is cut short is a wrong number.
-    console = terminal()
-    console.width = 100_000
-    console.print(table)
+    Rich's own tables take about a millisecond a row, and cut numbers short on a narrow terminal.
+    """
+    from rich.cells import cell_len
+
+    columns = []
+    for position, cells in enumerate(zip(header, *rows, strict=True)):
+        texts = [printable(" ".join(cell.split())) for cell in cells]
+        widths = list(map(cell_len, texts))
+        widest, left = max(widths), position < text_columns
+        pads = [" " * (widest - width) for width in widths]
+        columns.append([t + pad if left else pad + t for t, pad in zip(texts, pads, strict=True)])
+    top, *lines = map("  ".join, zip(*columns, strict=True))
+    return "\n".join([top, "-" * cell_len(top), *lines])
+
+
+def show_table(header: list[str], rows: list[list[str]], text_columns: int = 1) -> None:
+    say(table(header, rows, text_columns))

@@ -61,7 +61,7 @@ def explain(
 
 
 def _show_rules(told: dict[str, Any]) -> None:
-    from anfis_cli.analysis.sentences import SIMPLIFICATIONS
+    from anfis_cli.analysis.sentences import SIMPLIFICATIONS, Rule
 
     _heading(f"Rules ({len(told['rules'])}, with {told['membership']} sets)")
     if told["members"] > 1:
@@ -75,9 +75,7 @@ def _show_rules(told: dict[str, Any]) -> None:
         if rule["coverage"] == 0:
             console.say("  It fires for none of them.\n")
             continue
-        for place, condition in enumerate(
-            rule["conditions"] or ["(no single input narrows it down)"]
-        ):
+        for place, condition in enumerate(rule["conditions"] or [Rule.NO_CONDITION]):
             console.say(f"  {'and ' if place else 'if  '} {condition}")
         console.say(f"  then {rule['outcome']}")
         for term in rule["terms"]:

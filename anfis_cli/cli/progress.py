@@ -34,7 +34,7 @@ def bar() -> Iterator[Bar]:
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    progress = Progress(*columns, console=console.terminal(stderr=True), transient=True)
+    progress = Progress(*columns, console=console.terminal(), transient=True)
     task = progress.add_task("", total=1)
     try:
         progress.start()

@@ -14,7 +14,7 @@ from anfis_cli.errors import AnfisError, InputError
 if TYPE_CHECKING:
     from anfis_cli.analysis.table import Table
     from anfis_cli.experiment.sources import Collection
-    from anfis_cli.report.sections import Grid, Section
+    from anfis_cli.report.sections import Section
 
 Sources = Annotated[
     list[Path],
@@ -92,10 +92,7 @@ def rank(
     elif output_format == "markdown":
         console.say(formats.as_markdown(sections.sections(ranking.tables), gaps))
     elif output_format == "latex":
-        from anfis_cli.export.tex_text import PREAMBLE, escape
-
-        latex = formats.as_latex(sections.sections(ranking.tables), gaps, escape)
-        console.say(f"{PREAMBLE}\n\n{latex}" if r"\unicodecharacter" in latex else latex)
+        console.say(formats.as_latex(sections.sections(ranking.tables), gaps))
     else:
         console.say(_as_text(sections.sections(ranking.tables), gaps))
     fail_if_incomplete(ranking)
@@ -182,21 +179,9 @@ def _as_text(sections: list["Section"], gaps: str | None) -> str:
     common = [note for note in sections[0].caveats if all(note in s.caveats for s in sections)]
     blocks = [gaps]
     for section in sections:
-        blocks += [section.title, *map(_aligned, section.grids)]
+        blocks.append(section.title)
+        blocks += [
+            console.table(grid.header, grid.rows, grid.text_columns) for grid in section.grids
+        ]
         blocks.append(paragraph([remark for remark in section.remarks if remark not in common]))
     return "\n\n".join(filter(None, [*blocks, paragraph(common)]))
-
-
-def _aligned(grid: "Grid") -> str:
-    """Rich's own tables take about a millisecond a row, and a sweep can have thousands."""
-    from rich.cells import cell_len
-
-    columns = []
-    for position, cells in enumerate(zip(grid.header, *grid.rows, strict=True)):
-        texts = [console.printable(" ".join(cell.split())) for cell in cells]
-        widths = list(map(cell_len, texts))
-        widest, left = max(widths), position < grid.text_columns
-        pads = [" " * (widest - width) for width in widths]
-        columns.append([t + pad if left else pad + t for t, pad in zip(texts, pads, strict=True)])
-    header, *rows = map("  ".join, zip(*columns, strict=True))
-    return "\n".join([header, "-" * cell_len(header), *rows])

@@ -24,7 +24,7 @@ class Cluster:
             from distributed import Client
             from distributed.comm import get_address_host_port
         except ImportError:
-            raise InputError("--scheduler needs Dask: pip install 'anfis-cli[dask]'") from None
+            raise InputError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
 
         # Faults are told in one message each; Dask would add its own tracebacks.
         for name in ("distributed", "distributed.client", "tornado", "asyncio"):

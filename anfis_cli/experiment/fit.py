@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 from anfis_cli.arrays import Floats
 from anfis_cli.config.schema import Settings
 from anfis_cli.datasets.dataset import Dataset, Split
-from anfis_cli.experiment import sizing
+from anfis_cli.experiment import preflight, sizing
 from anfis_cli.experiment.result import SAMPLE_ROWS, Outcomes, Result
 from anfis_cli.experiment.stages import OnProgress, Stages
 from anfis_cli.model import encoding
@@ -52,6 +52,7 @@ def fit(
             for j, name in enumerate(dataset.input_names)
         )
 
+    threads = preflight.affordable_threads(settings, dataset, split, threads)
     # BLAS's own threads would round differently for each count of cores.
     with _libraries().limit(limits=1), Threads(threads) as pool:
         stages = Stages(target, seen, observed, on_progress)

@@ -39,7 +39,7 @@ def start_stage(
         )
     elif model.partition == "subtractive":
         centres, deviations = partitions.subtractive(sample.columns, model.radius, most=rules)
-        preflight.check_size(settings, *centres.shape, len(columns))
+        preflight.check_size(settings, len(centres), columns.shape[1], len(columns))
     else:
         centres, deviations = partitions.fuzzy_c_means(sample, rules, rng)
     shape, local = SHAPES[model.membership], model.start == "local"

@@ -14,6 +14,7 @@ REVISION = 1
 
 MOST_POPULATION_CELLS = 100_000_000
 MOST_MEMBERS = 1000
+_THREADS_BYTES = 4_000_000_000
 
 
 def check(settings: Settings, dataset: Dataset, split: Split) -> None:
@@ -67,6 +68,13 @@ def cost(settings: Settings, dataset: Dataset, split: Split) -> float:
     if settings.refine != "none":
         work += sizing.refine_steps(settings) * sizing.step_work(rules, columns, rows)
     return work * settings.ensemble
+
+
+def affordable_threads(settings: Settings, dataset: Dataset, split: Split, threads: int) -> int:
+    """Each thread holds matrices of its own, so a very large model uses fewer."""
+    rules, columns = _size(settings, dataset, split)
+    order = max(rules * (columns + 1), min(rules * (3 * columns + 1), len(split.train)))
+    return max(1, min(threads, _THREADS_BYTES // (32 * order**2)))
 
 
 def optimizer_checksum(settings: Settings) -> str | None:

@@ -36,7 +36,7 @@ class Result:
     """What metrics.json holds. A fit gives these keys, and a stored run has its identity too:
 
     train, validation (if any), test (or None): rows, rmse, mae, r2, r, rmse_scaled
-    baseline: the same blocks for a least-squares straight line
+    baseline: the same blocks for a straight line
     stages: name, train_rmse, evaluations, seconds
     rules: the rule count of each member
     evaluations, seconds

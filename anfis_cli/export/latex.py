@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from anfis_cli.analysis.tex_text import PREAMBLE, escape
 from anfis_cli.analysis.wording import value_text
 from anfis_cli.export.handover import Handover
 from anfis_cli.export.outlines import OUTLINES
-from anfis_cli.export.tex_text import PREAMBLE, escape
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.variables import Number, Variable
 

@@ -34,7 +34,8 @@ def solve_consequents(
     rules: RuleBase, training: Training, ridge: float, threads: Threads
 ) -> Floats:
     """All rules' lines together."""
-    corrections = ridge_solution(*_normal_equations(rules, training, threads), ridge)
+    gram, moments = _normal_equations(rules, training, threads)
+    corrections = ridge_solution(gram, moments, ridge)
     return training.line + corrections.reshape(rules.consequents.shape)
 
 

@@ -17,7 +17,7 @@ class Start:
     sets: Indices
     """Rules × columns: the number of each set. A grid's rules share sets throughout."""
 
-    def by_set(self, values: Floats) -> Floats:
+    def by_set(self, values: np.ndarray) -> np.ndarray:
         """Rules × columns, to one value for each set."""
         return values.ravel()[np.unique(self.sets, return_index=True)[1]]
 

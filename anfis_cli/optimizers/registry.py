@@ -99,8 +99,8 @@ def _users_class(name: str) -> Callable[..., Optimizer]:
         raise InputError(
             f"optimizer.name: loading {place} failed: {type(error).__name__}: {error}"
         ) from error
-    found = getattr(module, class_name, None)
-    if not (inspect.isclass(found) and hasattr(found, "step")):
+    found: Any = getattr(module, class_name, None)
+    if not (callable(found) and hasattr(found, "step")):
         raise InputError(
             f"optimizer.name: {place} has no class '{class_name}' with a method step()."
             f"{suggestion(class_name, set(vars(module)) - {class_name})}"

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable
 from typing import Any
 
 from anfis_cli.analysis.ranking import distinguishing_keys
@@ -17,6 +16,7 @@ from anfis_cli.analysis.table import (
     key_name,
     setting_text,
 )
+from anfis_cli.analysis.tex_text import PREAMBLE, escape
 from anfis_cli.analysis.verdict import caveats, verdict
 from anfis_cli.analysis.wording import one_line
 from anfis_cli.report.sections import Grid, Section
@@ -81,15 +81,16 @@ def as_markdown(sections: list[Section], gaps: str | None) -> str:
     return "\n\n".join(blocks)
 
 
-def as_latex(sections: list[Section], gaps: str | None, escape: Callable[[str], str]) -> str:
+def as_latex(sections: list[Section], gaps: str | None) -> str:
     """Plain `tabular`s, which need no package."""
     blocks = [rf"\textbf{{{escape(gaps)}}}"] if gaps else []
     for section in sections:
         if section.title:
             blocks.append(rf"\noindent\textbf{{{escape(section.title)}}}")
-        blocks += [_latex_grid(grid, escape) for grid in section.grids]
+        blocks += [_latex_grid(grid) for grid in section.grids]
         blocks += map(escape, section.remarks)
-    return "\n\n".join(blocks)
+    latex = "\n\n".join(blocks)
+    return f"{PREAMBLE}\n\n{latex}" if r"\unicodecharacter" in latex else latex
 
 
 def _fields(table: Table, row: Row) -> dict[str, Any]:
@@ -149,7 +150,7 @@ def _markdown_grid(grid: Grid) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
 
 
-def _latex_grid(grid: Grid, escape: Callable[[str], str]) -> str:
+def _latex_grid(grid: Grid) -> str:
     alignment = "l" * grid.text_columns + "r" * (len(grid.header) - grid.text_columns)
     header, *rows = (" & ".join(map(escape, row)) + r" \\" for row in (grid.header, *grid.rows))
     opening = rf"\noindent\begin{{tabular}}{{{alignment}}}"

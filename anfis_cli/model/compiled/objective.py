@@ -39,7 +39,9 @@ class Objective:
             (self._task, _scratch(self._task)) for _ in range(threads.count)
         ]
         if search == "all":
-            reach.append(np.full(size, CONSEQUENT_REACH))
+            # No row could tell a slope on a constant column from any other.
+            free = np.tile(np.append(training.varies, True), len(start.sets))
+            reach.append(CONSEQUENT_REACH * free)
         else:
             self._work += size * size * (len(training.targets) + size) // 3
             regression = _regression(start.rules, training, threads)

@@ -64,5 +64,5 @@ def _error_and_gradient(
 
     rows = len(training.targets)
     squared_error, *slopes = threads.totals(sums, row_blocks(rows, _BLOCK_ROWS))
-    gradient = np.array([np.bincount(sets.ravel(), each.ravel()) for each in slopes])
+    gradient = np.array([np.bincount(sets.ravel(), each.ravel()) for each in slopes], float)
     return float(np.sqrt(squared_error / rows)), gradient

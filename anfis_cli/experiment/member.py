@@ -22,6 +22,7 @@ from anfis_cli.optimizers.problem import Problem
 from anfis_cli.optimizers.registry import find_optimizer
 
 _CLUSTERED_ROWS = 3000
+_RULES_FOR_DETAIL, _ROWS_FOR_DETAIL = 64, 4000
 
 Report = Callable[[float, float], None]
 """Takes the share of a stage that is done, and the RMSE on the scaled target."""
@@ -42,6 +43,8 @@ def start_stage(
         preflight.check_size(settings, len(centres), columns.shape[1], len(columns))
     else:
         centres, deviations = partitions.fuzzy_c_means(sample, rules, rng)
+        if rules >= _RULES_FOR_DETAIL and len(columns) >= _ROWS_FOR_DETAIL:
+            deviations = partitions.with_slabs(training, deviations, rng)
     shape, local = SHAPES[model.membership], model.start == "local"
     return make_start(training, shape, centres, deviations, local, sets)
 

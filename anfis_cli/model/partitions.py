@@ -14,6 +14,7 @@ _ROUNDS = 20
 _APART = 0.5
 """Centres count as merged once they are closer than this share of the closest seeds' distance."""
 _RULES_AT_ONE_SPREAD = 100
+_SLAB = 0.03
 
 
 def _spread_out_rows(columns: Floats, count: int, rng: np.random.Generator) -> Floats:
@@ -43,6 +44,15 @@ def fuzzy_c_means(
     # Sets as narrow as their clusters barely overlap, and every method trains worse from them.
     deviations = spreads * (_RULES_AT_ONE_SPREAD / rules) ** 0.25
     return centres * spreads, np.tile(deviations, (rules, 1))
+
+
+def with_slabs(training: Training, deviations: Floats, rng: np.random.Generator) -> Floats:
+    """Make each rule thin in one numeric input: descent from wide sets misses fine detail."""
+    numbers = np.flatnonzero(training.varies & ~training.indicators)
+    thinned = deviations.copy()
+    if len(numbers):
+        thinned[np.arange(len(thinned)), rng.choice(numbers, len(thinned))] *= _SLAB
+    return thinned
 
 
 def _settle(columns: Floats, centres: Floats, fuzziness: float) -> Floats:

@@ -33,20 +33,7 @@ ensemble: 1
 seed: 0                      # the training's own random draws
 
 sweep:                       # only `anfis sweep` expands this
-  optimizer:                 # each of these replaces the section above
-    - {name: tlbo, population: 50, evaluations: 30000, search: premise}
-    - {name: hho, population: 50, evaluations: 30000, search: premise}
-    - {name: random, population: 50, evaluations: 30000, search: premise}
-    - name: pso
-      population: 50
-      evaluations: 30000
-      search: premise
-      parameters: {inertia: 0.7298, cognitive: 1.49618, social: 1.49618, max_speed: 0.1}
-    - name: de
-      population: 50
-      evaluations: 30000
-      search: premise
-      parameters: {weight: 0.5, crossover: 0.9}
+  optimizer.name: [tlbo, hho, pso, de, random]   # PSO and DE with their published constants
   split.seed: {from: 0, to: 9}
   cases:                     # Jang's rule in place of a search
     - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 0}

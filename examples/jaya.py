@@ -1,5 +1,6 @@
-"""An optimiser of your own: Rao's (2016) Jaya. Use it as `optimizer.name: examples/jaya.py:Jaya`.
+"""An optimiser of your own: Rao's (2016) Jaya.
 
+A config in configs/ names it as `optimizer.name: ../examples/jaya.py:Jaya`.
 The article moves from |X|; this moves from X, as bounds here lie on both sides of 0.
 """
 

@@ -20,7 +20,8 @@ _BINDING = 0.2
 """A condition must rule out this share of the rows that the earlier conditions leave."""
 
 SIMPLIFICATIONS = (
-    "Rules blend into each other. Each condition gives the values at which the rule has about "
+    "Rules blend into each other, so one rule's line is not the prediction. Fewer rules "
+    "(model.rules) are easier to read. Each condition gives the values at which the rule has about "
     f"{1 - 2 * _TAIL:.0%} of its say over the training rows. Conditions that rule out few further "
     f"rows are left out, as are terms that move the rule's rows by under {_NEGLIGIBLE:.1%} of the "
     "target's range. Figures are rounded, and a warped input's slope is the one at the value shown."

@@ -6,6 +6,7 @@ from anfis_cli.analysis.table import Row, Table, column_name, key_name, number_t
 
 _MOST_NAMED = 6
 # Within this many repeats of the least possible, only near-unanimous wins pass.
+_FEW_ROWS = 10
 _LITTLE_ROOM = 2
 _EQUAL_EFFORT = 1.1
 
@@ -45,7 +46,18 @@ def caveats(table: Table) -> list[str]:
     if not table.rows[0].runs:
         return []
     notes = [_choice(table), *_limits_of_tests(table), _unequal_repeats(table), _effort(table)]
+    notes.append(_tiny_parts(table))
     return [note for note in notes if note]
+
+
+def _tiny_parts(table: Table) -> str | None:
+    rows = table.rows[0].runs[0].record[table.deciding_part]["rows"]
+    if rows >= _FEW_ROWS or len(table.rows[0].runs) == 1:
+        return None
+    return (
+        f"Each repeat is scored on only {rows} row(s), so the mean of their RMSEs lies below the "
+        "RMSE of all those rows together. Use fewer folds, or --metrics mae."
+    )
 
 
 def _too_few(table: Table, found: Comparison, lead: str) -> str:

@@ -127,13 +127,16 @@ def rank_runs(
         raise InputError(f"there are no runs in {', '.join(map(str, sources))}.")
     key = groups.POPULATION if by is None else groups.find_key(by, found.runs)
     settings = groups.merge_repeats(found.runs, key)
-    if by is None and (varied := groups.only_varied_key(settings)):
+    varied = groups.only_varied_key(settings) if by is None else None
+    if varied:
         if may_choose_key:
             console.note(f"The population does not vary, so the runs are compared by {varied}.")
             key = varied
         else:
             console.note(f"The population does not vary. For one table, add --by {varied}")
     ranking.tables = rank_settings(settings, key, metrics)
+    if by is None and not varied and len(settings) == len(ranking.tables) > 1:
+        console.note("Each table has a single row. Name the setting to compare with --by KEY.")
     return ranking
 
 

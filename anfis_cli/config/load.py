@@ -54,7 +54,7 @@ def load_config(path: Path, overrides: Sequence[str] = (), *, sweep: bool) -> Co
     variants = [
         variant
         for point, settings in zip(points, runs, strict=True)
-        for variant in _folds(settings, point, every=sweep)
+        for variant in _folds(settings, _label(point, fixed), every=sweep)
     ]
     # Overrides do not hide a swept target: it stays out of the inputs when it is not trained.
     elsewhere = {key: node for key, node in fixed.items() if key != ("data", "target")}
@@ -116,8 +116,7 @@ def _fold_count(settings: Settings) -> int:
     return settings.split.folds if settings.split.folds and not settings.split.fold else 1
 
 
-def _folds(settings: Settings, point: Assignments, every: bool) -> list[Variant]:
-    words = [f"{dotted(key)}={_shown(node)}" for key, node in point.items()]
+def _folds(settings: Settings, words: list[str], every: bool) -> list[Variant]:
     if (count := _fold_count(settings)) == 1:
         return [Variant(settings, " ".join(words))]
     return [
@@ -127,6 +126,19 @@ def _folds(settings: Settings, point: Assignments, every: bool) -> list[Variant]
         )
         for fold in range(1, (count if every else 1) + 1)
     ]
+
+
+def _label(point: Assignments, fixed: Assignments) -> list[str]:
+    """A swept section is spelt out key by key, without those that an override has replaced."""
+    words = []
+    for key, node in point.items():
+        if key in fixed:
+            continue
+        if isinstance(node.value, dict) and node.value:
+            words += _label({(*key, name): each for name, each in node.value.items()}, fixed)
+        else:
+            words.append(f"{dotted(key)}={_shown(node)}")
+    return words
 
 
 def _shown(node: Node) -> str:

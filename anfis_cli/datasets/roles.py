@@ -47,7 +47,15 @@ def assign_roles(
             f"{key} is required for your own table, whose columns are: {', '.join(names)}. "
             "`anfis init TABLE --target COLUMN` writes a config for it."
         )
-    target = find(target_key, "data.target")
+    try:
+        target = find(target_key, "data.target")
+    except InputError as error:
+        if not built_in:
+            raise
+        raise InputError(
+            f"{error} To move a config to this set, replace the whole section: "
+            f"--set 'data={{source: {data.source}}}'"
+        ) from None
     others = [position for key in excluded if (position := find(key, "data.target")) != target]
     if isinstance(input_keys, tuple):
         inputs = [find(key, "data.inputs") for key in input_keys]

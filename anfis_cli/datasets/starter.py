@@ -61,6 +61,7 @@ def starter_config(
     for name, reason in left_out.items():
         if not (reason == "empty" and is_unnamed(name)):
             text.append(f"    # - {_scalar(name)}  {_comment(f'left out: {reason}')}")
+            notify(f"Left out '{name}': {reason}. If it is an input, uncomment it in the config.")
     listed = ", ".join(map(_scalar, codes))
     text.append(f"  categorical: [{listed}]  # inputs whose numbers are only codes")
     text += _dropping(inspection, notify)
@@ -84,8 +85,11 @@ def _left_out(columns: Sequence[Column], target: Column) -> dict[str, str]:
             reason = "looks like a second target, which would not be known for a new row"
         if reason:
             reasons[column.name] = reason
-    # A curve y = f(x): the only other column is its input, however closely y follows it.
-    return {} if len(columns) == 2 and screening.is_copy(*columns) else reasons
+    # A curve y = f(x): the only other column is its input, even if it counts or y follows it.
+    is_curve = len(columns) == 2 and not any(
+        each.is_text or reasons.get(each.name) in ("empty", "constant") for each in columns
+    )
+    return {} if is_curve else reasons
 
 
 def _is_constant(column: Column, as_text: bool) -> bool:

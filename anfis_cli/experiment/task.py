@@ -3,6 +3,7 @@
 import platform
 import sys
 import tempfile
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
@@ -76,7 +77,15 @@ def with_optimizer_file(settings: Settings, path: Path) -> Settings:
 def cause_of(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "out of memory. Use fewer rules, rows or --jobs."
-    return str(error) if isinstance(error, AnfisError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, AnfisError):
+        return str(error)
+    # With no traceback, the author of an optimiser needs at least the line.
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_name in ("step", "__init__")
+    ]
+    return f"{type(error).__name__}: {error}{''.join(places[:1])}"
 
 
 @contextmanager

@@ -80,6 +80,13 @@ def test_every_combination_trains_and_its_record_adds_up(shape, partition, searc
         assert stages[-1]["train_rmse"] == result.record["train"]["rmse"]
 
 
+@pytest.mark.parametrize("steps", [1, 3, 10])
+def test_a_short_refinement_keeps_what_the_search_found(steps):
+    record = fitted(curved(), **RECIPES["premise"] | {"refine": "lm"}, refine_steps=steps).record
+    _, searched, refined = (stage["train_rmse"] for stage in record["stages"])
+    assert refined < 1.3 * searched
+
+
 @every_recipe
 def test_held_out_rows_change_nothing_in_the_model(recipe):
     dataset = curved()

@@ -1,7 +1,7 @@
 """Runs that a release stored must open, whole, in every later one.
 
 Each folder in `released` was trained on a generated table by the first release of its format, and
-`predicted.csv` is what that release predicted. Never regenerate them: add a folder for a new format.
+`predicted.csv` is what that release predicted. Never regenerate one; only add to them.
 """
 
 from pathlib import Path

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from anfis_cli.arrays import Floats
+from anfis_cli.model.metrics import rmse
 from anfis_cli.model.refinement.linearised import Linearised
 from anfis_cli.model.refinement.parameters import Parameters
 from anfis_cli.model.rules import RuleBase
@@ -36,8 +37,12 @@ def refine_lm(
     if len(start.rules.centres) == 1:
         # One rule is a straight line, which has a direct solution.
         return replace(start.rules, consequents=training.line[None])
-    fit = _Fit(Parameters(start, training), _FIRST_NOISE**2 * training.targets.var(), threads)
     order = rng.permutation(len(training.targets))
+    # A start that fits well already, as after a search, must not be traded for a tidier one.
+    sample = training.subset(order[:SAMPLED_ROWS])
+    start_error = rmse(sample.targets, start.rules.predict(sample.columns))
+    noise = min(_FIRST_NOISE * training.targets.std(), start_error) ** 2
+    fit = _Fit(Parameters(start, training), noise, threads)
     for step in range(steps):
         rows = max(SAMPLED_ROWS, len(order) >> (steps - 1 - step))
         if step == 0 or len(fit.residuals) < min(rows, len(order)):

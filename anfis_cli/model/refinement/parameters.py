@@ -17,6 +17,10 @@ _INVERSE_WIDTH, _CENTRE, _SLOPE, _LEVEL = 1.8, 0.8, 0.07, 0.6
 _FAINTEST = 1e-9
 
 
+def _rms(rows: Floats) -> Floats:
+    return np.sqrt(np.mean(rows**2, axis=0))
+
+
 class Parameters:
     """The sets' inverse widths, their centres, each rule's own line, and a line that all share.
 
@@ -43,7 +47,8 @@ class Parameters:
 
         set_columns = start.by_set(np.tile(np.arange(columns), (rules, 1)))
         spreads, owners, inputs = training.spreads, training.owners, len(training.variables)
-        line_deviations = np.append(_SLOPE / spreads, _LEVEL)
+        # Wide enough for the lines that a search has found.
+        line_deviations = np.maximum(np.append(_SLOPE / spreads, _LEVEL), _rms(own))
         self.prior_deviations = np.concatenate(
             [
                 _INVERSE_WIDTH * start.rules.shape.half_width / spreads[set_columns],

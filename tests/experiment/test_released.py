@@ -15,6 +15,7 @@ from anfis_cli.experiment.store import FORMAT
 RELEASED = Path(__file__).parent / "released"
 
 
+@pytest.mark.filterwarnings("ignore:1 row outside the training range")
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))
 def test_a_released_run_still_works(number, anfis):
     run = RELEASED / f"format-{number}"

@@ -15,8 +15,8 @@ from benchmarks.harness import CONFIGS, ROOT, SCRATCH, SEEDS, anfis, fitted, sho
 
 PAPERS = CONFIGS / "papers.yaml"
 PEER_PYTHON = os.environ.get("ANFIS_PEER_PYTHON", ROOT / ".venv-peers/bin/python")
-QUICK = ["model.rules=6", "refine_steps=25"]
-"""The least training that reached an RMSE of 0.5 on the tuning splits."""
+QUICK = ["model.rules=12", "refine_steps=28"]
+"""The most accurate of a few small recipes on the tuning splits."""
 
 
 def peers() -> None:

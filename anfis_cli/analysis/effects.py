@@ -10,6 +10,7 @@ import numpy as np
 
 from anfis_cli.analysis.ties import Tie, tied_groups
 from anfis_cli.arrays import Floats
+from anfis_cli.model.metrics import rmse
 from anfis_cli.model.model import Model
 from anfis_cli.model.variables import Category, Variable, encode
 
@@ -48,7 +49,7 @@ def importance(
     for group in [[j] for j in range(len(model.inputs))] if groups is None else groups:
         swapped = own.copy()
         swapped[:, list(group)] = others[:, list(group)]
-        changes.append(np.sqrt(np.mean((model.predict(swapped) - before) ** 2)))
+        changes.append(rmse(before, model.predict(swapped)))
     return np.array(changes)
 
 

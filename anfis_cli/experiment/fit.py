@@ -12,8 +12,8 @@ from anfis_cli.arrays import Floats
 from anfis_cli.config.schema import Settings
 from anfis_cli.datasets.dataset import Dataset, Split
 from anfis_cli.experiment import preflight, sizing
-from anfis_cli.experiment.result import SAMPLE_ROWS, Outcomes, Result
-from anfis_cli.experiment.stages import OnProgress, Stages
+from anfis_cli.experiment.result import SAMPLE_ROWS, OnProgress, Outcomes, Result
+from anfis_cli.experiment.stages import Stages
 from anfis_cli.model import encoding
 from anfis_cli.model.metrics import metrics
 from anfis_cli.model.model import Model

@@ -28,7 +28,8 @@ def check(settings: Settings, dataset: Dataset, split: Split) -> None:
 
 def check_size(settings: Settings, rules: int, columns: int, rows: int) -> None:
     consequents = rules * (columns + 1)
-    parameters = consequents + (0 if settings.model.partition == "grid" else 2 * rules * columns)
+    shares_sets = settings.model.partition == "grid"
+    parameters = consequents if shares_sets else sizing.parameter_count(rules, columns)
     way_out = {
         "grid": "Lower model.sets, drop inputs, or use model.partition: fcm with model.rules.",
         "subtractive": "Raise model.radius, or cap the count with model.rules.",
@@ -73,7 +74,9 @@ def cost(settings: Settings, dataset: Dataset, split: Split) -> float:
 def affordable_threads(settings: Settings, dataset: Dataset, split: Split, threads: int) -> int:
     """Each thread holds matrices of its own, so a very large model uses fewer."""
     rules, columns = _size(settings, dataset, split)
-    order = max(rules * (columns + 1), min(rules * (3 * columns + 1), len(split.train)))
+    order = max(
+        rules * (columns + 1), min(sizing.parameter_count(rules, columns), len(split.train))
+    )
     return max(1, min(threads, _THREADS_BYTES // (32 * order**2)))
 
 

@@ -1,5 +1,6 @@
 """Everything that one fit produces."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,9 @@ from anfis_cli.arrays import Floats, Indices
 from anfis_cli.model.model import Model
 
 SAMPLE_ROWS = 2000
+
+OnProgress = Callable[[str, float, float | None], None]
+"""Takes the stage's name, the share of it that is done, and the training RMSE so far."""
 
 
 @dataclass(frozen=True)

@@ -29,9 +29,14 @@ def grid_counts(model: ModelSettings, levels: Sequence[int | None]) -> list[int]
     return [min(count, most or count) for count, most in zip(counts, levels, strict=True)]
 
 
+def parameter_count(rules: int, columns: int) -> int:
+    """A centre, a width and a slope for each rule and column, and each rule's constant."""
+    return rules * (3 * columns + 1)
+
+
 def step_work(rules: int, columns: int, rows: int) -> float:
     """The multiply-adds of one step of refinement."""
-    parameters = rules * (3 * columns + 1)
+    parameters = parameter_count(rules, columns)
     return parameters * rows * min(parameters, rows)
 
 
@@ -73,7 +78,7 @@ def _most_rules(model: ModelSettings, columns: int, rows: int) -> int:
         rules
         for rules in range(1, min(_MOST_RULES, rows // _ROWS_PER_RULE) + 1)
         if (rules <= _FEWER_RULES[0] or step_work(rules, columns, counted) <= model.effort * _WORK)
-        and rules * (3 * columns + 1) <= MOST_PARAMETERS
+        and parameter_count(rules, columns) <= MOST_PARAMETERS
         and rules * (columns + 1) <= MOST_CONSEQUENTS_PER_ROW * rows
     ]
     return max(affordable, default=1)

@@ -12,7 +12,7 @@ from anfis_cli.config.schema import Settings
 from anfis_cli.errors import AnfisError
 from anfis_cli.experiment import member
 from anfis_cli.experiment.member import Report
-from anfis_cli.experiment.result import Trace
+from anfis_cli.experiment.result import OnProgress, Trace
 from anfis_cli.experiment.selection import choose_design
 from anfis_cli.model.metrics import rmse
 from anfis_cli.model.model import Model
@@ -20,9 +20,6 @@ from anfis_cli.model.start import Start
 from anfis_cli.model.threads import Threads
 from anfis_cli.model.training import Training
 from anfis_cli.model.variables import Number
-
-OnProgress = Callable[[str, float, float | None], None]
-"""Takes the stage's name, the share of it that is done, and the training RMSE so far."""
 
 
 class Stages:

@@ -4,7 +4,7 @@ import platform
 import sys
 import tempfile
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import cache
@@ -18,9 +18,7 @@ from anfis_cli.datasets.dataset import Dataset
 from anfis_cli.datasets.splits import split_rows
 from anfis_cli.errors import AnfisError
 from anfis_cli.experiment import preflight
-from anfis_cli.experiment.result import Result
-
-OnProgress = Callable[[str, float, float | None], None] | None
+from anfis_cli.experiment.result import OnProgress, Result
 
 
 class RunFailed(AnfisError):
@@ -43,13 +41,13 @@ class Task:
     dataset: Dataset
     threads: int
 
-    def perform(self, on_progress: OnProgress) -> Result:
+    def perform(self, on_progress: OnProgress | None) -> Result:
         try:
             return self._fit(on_progress)
         except (Exception, SystemExit) as error:
             raise RunFailed(cause_of(error)) from error
 
-    def _fit(self, on_progress: OnProgress) -> Result:
+    def _fit(self, on_progress: OnProgress | None) -> Result:
         from anfis_cli.experiment.fit import fit
 
         if self.recipe.revision != preflight.REVISION:

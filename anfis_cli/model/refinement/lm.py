@@ -38,14 +38,13 @@ def refine_lm(
         # One rule is a straight line, which has a direct solution.
         return replace(start.rules, consequents=training.line[None])
     order = rng.permutation(len(training.targets))
-    # A start that fits well already, as after a search, must not be traded for a tidier one.
     sample = training.subset(order[:SAMPLED_ROWS])
+    # A start that fits well already, as after a search, must not be traded for a tidier one.
     start_error = rmse(sample.targets, start.rules.predict(sample.columns))
     noise = min(_FIRST_NOISE * training.targets.std(), start_error) ** 2
-    fit = _Fit(Parameters(start, training), noise, threads)
+    fit = _Fit(Parameters(start, training), sample, noise, threads)
     for step in range(steps):
-        rows = max(SAMPLED_ROWS, len(order) >> (steps - 1 - step))
-        if step == 0 or len(fit.residuals) < min(rows, len(order)):
+        if (rows := len(order) >> (steps - 1 - step)) > len(fit.residuals):
             fit.use(training.subset(order[:rows]))
         linearised = fit.linearise()
         fit.descend(linearised)
@@ -59,12 +58,15 @@ def refine_lm(
 class _Fit:
     """Lowers ‖residuals‖² / noise + ‖(vector − prior means) / prior deviations‖²."""
 
-    def __init__(self, parameters: Parameters, noise: float, threads: Threads) -> None:
+    def __init__(
+        self, parameters: Parameters, training: Training, noise: float, threads: Threads
+    ) -> None:
         self.parameters, self.vector = parameters, parameters.start
         self._noise, self._threads = max(noise, 1e-12), threads
         self._group_variances = np.ones(parameters.groups.max() + 1)
         self._damping = 10.0
         self._precision: type = np.float32
+        self.use(training)
 
     def use(self, training: Training) -> None:
         self._training = training

@@ -4,7 +4,6 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
@@ -18,7 +17,6 @@ def printable(text: object) -> str:
     return _CONTROL_CHARACTERS.sub(lambda match: repr(match[0])[1:-1], str(text))
 
 
-@cache
 def terminal() -> "Console":
     """Standard error, for progress bars."""
     from rich.console import Console

@@ -1,19 +1,13 @@
-"""`anfis fetch`, and the progress bar of any download."""
+"""`anfis fetch`."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from anfis_cli.cli import console
+from anfis_cli.cli import console, progress
 from anfis_cli.datasets.catalogue import BUILT_IN
 from anfis_cli.errors import AnfisError, InputError, suggestion
-
-if TYPE_CHECKING:
-    from anfis_cli.datasets.download import OnDownload
 
 
 def fetch(
@@ -54,8 +48,7 @@ def fetch(
         for name in wanted:
             published = BUILT_IN[name].published
             try:
-                with download_progress() as on_download:
-                    place = obtain(name, published, on_download) if published else "generated"
+                place = obtain(name, published, progress.download) if published else "generated"
                 console.say(f"{name}: {place}")
             except AnfisError as error:
                 console.note(f"error: {error}")
@@ -77,28 +70,3 @@ def _list(names: list[str]) -> None:
         rows.append([name, state, ", ".join(entry.targets), entry.credit, *sizes])
     console.show_table(["name", "state", "targets", "credit", "rows", "inputs"], rows, 4)
     console.say("Sets with a DOI are from the UCI Machine Learning Repository, under CC BY 4.0.")
-
-
-@contextmanager
-def download_progress() -> Iterator["OnDownload"]:
-    """Yield an `on_download` that shows a bar, or one line without a terminal."""
-    with ExitStack() as stack:
-        bars = {}
-
-        def on_download(name: str, done: int, total: int | None) -> None:
-            if name not in bars:
-                from rich.progress import BarColumn, DownloadColumn, Progress
-
-                console.note(f"Downloading {name}")
-                bar = Progress(
-                    BarColumn(), DownloadColumn(), console=console.terminal(True), transient=True
-                )
-                bars[name] = bar, bar.add_task(name)
-                if sys.stderr.isatty():
-                    stack.enter_context(bar)
-            bar, task = bars[name]
-            bar.update(task, completed=done, total=total)
-            if done == total:
-                stack.close()
-
-        yield on_download

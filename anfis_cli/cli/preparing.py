@@ -4,8 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from anfis_cli.cli import console
-from anfis_cli.cli.fetch import download_progress
+from anfis_cli.cli import console, progress
 from anfis_cli.errors import AnfisError
 
 if TYPE_CHECKING:
@@ -25,9 +24,8 @@ def read_jobs(
 
     from anfis_cli.experiment.jobs import make_jobs
 
-    with download_progress() as on_download:
-        # Cached, so that a remark on a table is made once however often the table is read.
-        return config, make_jobs(config, out, cache(console.warn), on_download)
+    # Cached, so that a remark on a table is made once however often the table is read.
+    return config, make_jobs(config, out, cache(console.warn), progress.download)
 
 
 def try_to_record_plan(

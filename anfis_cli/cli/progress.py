@@ -47,6 +47,13 @@ def bar() -> Iterator[Bar]:
             progress.stop()
 
 
+@contextmanager
+def download(file: str) -> Iterator[Callable[[float], None]]:
+    console.note(f"Downloading {file}")
+    with bar() as show:
+        yield lambda share: show(share, file)
+
+
 class FitProgress:
     def __init__(self, show: Bar) -> None:
         self._show = show

@@ -7,6 +7,7 @@ import time
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path, PurePosixPath
 
 import numpy as np
@@ -15,12 +16,12 @@ from anfis_cli.datasets.catalogue import ARCHIVES, BUILT_IN, Published
 from anfis_cli.errors import AnfisError, InputError
 from anfis_cli.files import replacing
 
-OnDownload = Callable[[str, int, int | None], None]
-"""Called with the file's name, the bytes so far, and the bytes in all if the server says."""
+OnDownload = Callable[[str], AbstractContextManager[Callable[[float], None]]]
+"""Takes the file's name, and lasts as long as its download. Gives a function of the share done."""
 
 MAX_BYTES = 50_000_000
-CONNECT_SECONDS = 3
-READ_SECONDS = 6
+SILENCE_SECONDS = 30
+"""How long a server may take to connect, to answer, or to send more."""
 DOWNLOAD_SECONDS = 600
 PAUSES = (0, 0.5, 1)
 """Seconds before each attempt."""
@@ -35,27 +36,28 @@ def cached(published: Published) -> Path | None:
     return path if path.is_file() and _is_genuine(published, _read(path)) else None
 
 
-def obtain(name: str, published: Published, on_download: OnDownload | None = None) -> Path:
+def unwatched(file: str) -> AbstractContextManager[Callable[[float], None]]:
+    return nullcontext(lambda share: None)
+
+
+def obtain(name: str, published: Published, on_download: OnDownload = unwatched) -> Path:
     """The verified file, from the cache if it is there."""
     if path := cached(published):
         return path
-    addresses = _addresses(published)
     faults: dict[str, str] = {}
-    worth_trying = list(addresses)
-    for pause in PAUSES:
-        time.sleep(pause if worth_trying else 0)
-        for address in list(worth_trying):
-            try:
-                content = _unpack(published, _download(address, published.file, on_download))
-            except _DownloadError as error:
-                faults[address] = str(error)
-                if not error.may_pass:
-                    worth_trying.remove(address)
-                continue
-            if content:
-                return _store(published, content)
-            faults[address] = "not the published file: its checksum differs"
-            worth_trying.remove(address)
+    worth_trying = _addresses(published)
+    with on_download(published.file) as report:
+        for pause in PAUSES:
+            time.sleep(pause if worth_trying else 0)
+            for address in list(worth_trying):
+                try:
+                    if content := _unpack(published, _download(address, report)):
+                        return _store(published, content)
+                    raise _DownloadError("not the published file: its checksum differs")
+                except _DownloadError as error:
+                    faults[address] = str(error)
+                    if not error.may_pass:
+                        worth_trying.remove(address)
     present = data_folder() / published.file
     raise AnfisError(
         (f"{present} is not the published file. " if present.exists() else "")
@@ -93,36 +95,44 @@ def _addresses(published: Published) -> list[str]:
     return [f"{ARCHIVES}/{published.archive}", *filter(None, [published.older_address])]
 
 
-def _download(address: str, label: str, on_download: OnDownload | None) -> bytes:
+def _download(address: str, report: Callable[[float], None]) -> bytes:
     import requests
 
     deadline = time.monotonic() + DOWNLOAD_SECONDS
     content = bytearray()
     try:
-        with requests.get(address, stream=True, timeout=(CONNECT_SECONDS, READ_SECONDS)) as reply:
+        with requests.get(address, stream=True, timeout=SILENCE_SECONDS) as reply:
             if not reply.ok:
                 passing = reply.status_code >= 500 or reply.status_code == 429
                 raise _DownloadError(f"HTTP {reply.status_code}", may_pass=passing)
             length = reply.headers.get("Content-Length", "")
+            expected = max(1, int(length)) if length.isdecimal() else MAX_BYTES
             for piece in reply.iter_content(16_384):
                 content += piece
                 if len(content) > MAX_BYTES or time.monotonic() > deadline:
                     raise _DownloadError("the reply does not end")
-                if on_download:
-                    on_download(label, len(content), int(length) if length.isdecimal() else None)
-    except requests.Timeout as error:
-        raise _DownloadError("no answer in time") from error
-    except requests.exceptions.SSLError as error:
-        raise _DownloadError("the site's certificate is not valid") from error
+                report(len(content) / expected)
     except requests.exceptions.ChunkedEncodingError as error:
         raise _DownloadError("the reply was cut off", may_pass=True) from error
-    except requests.ConnectionError as error:
-        # Only a quick failure is tried again, so that a dead site is reported within seconds.
-        quick = time.monotonic() < deadline - DOWNLOAD_SECONDS + 1
-        raise _DownloadError("no connection", may_pass=quick or bool(content)) from error
-    except (requests.RequestException, ValueError) as error:
+    except (requests.ConnectionError, requests.Timeout) as error:
+        raise _connection_fault(error) from error
+    except (OSError, ValueError) as error:
         raise _DownloadError(str(error)) from error
     return bytes(content)
+
+
+def _connection_fault(error: BaseException) -> _DownloadError:
+    """By its first cause: requests has one SSLError for certificates and for dropped handshakes."""
+    import ssl
+
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return _DownloadError(f"the site's certificate is not valid ({error.verify_message})")
+    if isinstance(error, TimeoutError):
+        return _DownloadError(f"no answer in {SILENCE_SECONDS:g} s")
+    reason = getattr(error, "reason", None) or getattr(error, "strerror", None) or error
+    return _DownloadError(f"the connection failed ({reason})", may_pass=True)
 
 
 def _read(path: Path) -> bytes:

@@ -15,7 +15,7 @@ from anfis_cli.datasets.catalogue import BUILT_IN, BuiltIn
 from anfis_cli.datasets.checks import Inspection, require_numeric_target
 from anfis_cli.datasets.column import Column, Mask
 from anfis_cli.datasets.dataset import Dataset
-from anfis_cli.datasets.download import OnDownload, obtain
+from anfis_cli.datasets.download import OnDownload, obtain, unwatched
 from anfis_cli.datasets.names import find_column
 from anfis_cli.datasets.roles import Find, Roles, assign_roles, screen_inputs
 from anfis_cli.datasets.sources import Reading
@@ -32,7 +32,7 @@ def load_dataset(
     *,
     excluded: Sequence[ColumnKey] = (),
     notify: Notify = lambda note: None,
-    on_download: OnDownload | None = None,
+    on_download: OnDownload = unwatched,
 ) -> tuple[Dataset, DataSettings]:
     """The rows, and the settings with real column names.
 
@@ -87,7 +87,7 @@ def _source_path(source: str, folder: Path) -> Path:
     return path
 
 
-def _built_in_columns(name: str, built_in: BuiltIn, on_download: OnDownload | None) -> list[Column]:
+def _built_in_columns(name: str, built_in: BuiltIn, on_download: OnDownload) -> list[Column]:
     if built_in.published:
         table = Table(obtain(name, built_in.published, on_download), Reading())
         values = [column.numbers for column in table.read(range(len(built_in.columns)))[0]]

@@ -10,7 +10,7 @@ from typing import Any
 from anfis_cli.config.load import Config
 from anfis_cli.config.schema import DataSettings, Settings
 from anfis_cli.datasets.dataset import Dataset
-from anfis_cli.datasets.download import OnDownload
+from anfis_cli.datasets.download import OnDownload, unwatched
 from anfis_cli.datasets.load import load_dataset
 from anfis_cli.experiment import preflight
 from anfis_cli.experiment.plans import digest
@@ -41,7 +41,7 @@ def make_jobs(
     config: Config,
     out: Path,
     notify: Callable[[str], None] = lambda note: None,
-    on_download: OnDownload | None = None,
+    on_download: OnDownload = unwatched,
 ) -> list[Job]:
     """Each distinct run once, in the config's order. No code of the user's is run."""
     home = config.path.parent

@@ -1,7 +1,12 @@
 import hashlib
 import io
+import shutil
+import socket
+import ssl
+import subprocess
 import threading
 import zipfile
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -40,6 +45,9 @@ def mirror(tmp_path, monkeypatch):
         def do_GET(self):
             server.asked.append(self.path)
             reply = server.replies.pop(0) if server.replies and ".zip" in self.path else 404
+            if reply == "slow":
+                release.wait(7)
+                reply = archive(CONTENT)
             if reply == "silence":
                 release.wait()
             elif isinstance(reply, int):
@@ -70,9 +78,9 @@ def mirror(tmp_path, monkeypatch):
 def test_a_download_outlasts_a_502_and_a_cut_and_is_then_cached(mirror):
     mirror.replies = [502, "cut", archive(CONTENT.replace(b"\n", b"\r\n"))]
     progress = []
-    path = download.obtain("set", PUBLISHED, lambda *report: progress.append(report))
+    path = download.obtain("set", PUBLISHED, lambda file: nullcontext(progress.append))
     assert path.read_bytes().split() == CONTENT.split()
-    assert progress[-1][1] == progress[-1][2]
+    assert progress[-1] == 1
     assert mirror.asked.count("/1/a+set.zip") == 3
     mirror.asked.clear()
     assert (download.obtain("set", PUBLISHED), mirror.asked) == (path, [])
@@ -83,7 +91,7 @@ def test_a_download_outlasts_a_502_and_a_cut_and_is_then_cached(mirror):
     [
         (502, "HTTP 502"),
         ("cut", "cut off"),
-        ("silence", "no answer in time"),
+        ("silence", "no answer in 0.2 s"),
         (archive(b"1.5 2\n3 5\n"), "checksum differs"),
         (b"<html>Log in</html>", "checksum differs"),
     ],
@@ -91,13 +99,51 @@ def test_a_download_outlasts_a_502_and_a_cut_and_is_then_cached(mirror):
 )
 def test_a_failure_gives_the_cause_and_the_ways_out(mirror, tmp_path, monkeypatch, reply, cause):
     if reply == "silence":
-        monkeypatch.setattr(download, "READ_SECONDS", 0.2)
+        monkeypatch.setattr(download, "SILENCE_SECONDS", 0.2)
     mirror.replies = [reply] * 3
     with pytest.raises(AnfisError) as raised:
         download.obtain("set", PUBLISHED)
     for part in (cause, mirror.address, "--from", "mackey-glass.yaml"):
         assert part in str(raised.value)
     assert not (tmp_path / "data").exists()
+
+
+def test_a_slow_server_is_waited_for(mirror):
+    mirror.replies = ["slow"]
+    assert download.obtain("set", PUBLISHED).read_bytes() == CONTENT
+
+
+def failure_over_tls(monkeypatch, greet):
+    """The message, after a loopback server has treated each connection with `greet`."""
+
+    def serve():
+        with suppress(OSError):
+            while True:
+                with listener.accept()[0] as connection, suppress(OSError):
+                    greet(connection)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=serve, daemon=True).start()
+        monkeypatch.setenv("ANFIS_MIRROR", f"https://127.0.0.1:{listener.getsockname()[1]}")
+        with pytest.raises(AnfisError) as raised:
+            download.obtain("set", PUBLISHED)
+    return str(raised.value)
+
+
+@pytest.mark.parametrize("reply", [b"", b"HTTP/1.1 400 Bad Request\r\n\r\n"], ids=["drop", "plain"])
+def test_a_failed_handshake_is_no_certificate_error(monkeypatch, reply):
+    message = failure_over_tls(monkeypatch, lambda client: (client.recv(9999), client.send(reply)))
+    assert "the connection failed" in message and "certificate" not in message
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
+def test_a_certificate_error_is_called_one(monkeypatch, tmp_path):
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key.pem -out site.pem"
+    subprocess.run(["openssl", *request.split()], cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "site.pem", tmp_path / "key.pem")
+    message = failure_over_tls(monkeypatch, lambda client: context.wrap_socket(client, True))
+    assert "certificate is not valid (self" in message
 
 
 def test_an_edited_copy_is_neither_used_nor_lost(mirror, tmp_path):
@@ -124,6 +170,22 @@ def test_the_command(anfis, mirror):
     assert "HTTP 404" in anfis("fetch", "enb2012", status=1, env=env).stderr
     assert mirror.asked == ["/242/energy+efficiency.zip", "/ENB2012_data.xlsx"]
     assert "Did you mean 'yacht'" in anfis("fetch", "yaht", status=2, env=env).stderr
+
+
+@pytest.mark.parametrize("command", ["fetch enb2012", "train c.yaml", "sweep c.yaml"])
+def test_each_command_that_downloads_checks_what_arrives(anfis, mirror, tmp_path, command):
+    (tmp_path / "c.yaml").write_text("data: {source: enb2012}")
+    mirror.replies = [b"<html>Log in</html>"]
+    log = anfis(*command.split(), status=1, env={"ANFIS_MIRROR": mirror.address}).stderr
+    assert log.startswith("Downloading ENB2012_data.xlsx") and "checksum differs" in log
+
+
+def test_train_downloads_into_an_empty_data_folder(anfis, mirror, shared, tmp_path):
+    (tmp_path / "c.yaml").write_text("data: {source: enb2012}\nmodel: {rules: 1}")
+    workbook = (shared / "data/ENB2012_data.xlsx").read_bytes()
+    mirror.replies = [archive(workbook, "ENB2012_data.xlsx")]
+    assert "heating_load" in anfis("train", "c.yaml", env={"ANFIS_MIRROR": mirror.address}).stdout
+    assert (tmp_path / "data/ENB2012_data.xlsx").read_bytes() == workbook
 
 
 @pytest.mark.parametrize("name", ["enb2012", "concrete", "airfoil", "yacht", "ccpp"])

@@ -1,5 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Only wheels: without one, pip would spend minutes failing to build LLVM's bindings.
+INSTALL := $(BIN)/pip install --quiet --only-binary :all: --constraint constraints.txt --editable
+UNSUPPORTED := { echo "Cannot install with $$($(PYTHON) --version 2>&1) on $$(uname -sm)." \
+	"The pinned versions have wheels for CPython 3.11 to 3.14, on Linux with glibc 2.28 or later" \
+	"(x86-64 or Arm) and on macOS 12 or later (Apple silicon)." \
+	"To choose another Python: make PYTHON=python3.13" >&2; exit 1; }
 
 .PHONY: install demo papers test lint bench
 
@@ -28,12 +34,13 @@ bench: .venv/installed-bench .venv-peers/installed
 	$(BIN)/python -m benchmarks $(TABLES)
 
 .venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))' || $(UNSUPPORTED)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	$(INSTALL) . || $(UNSUPPORTED)
 	touch $@
 
 .venv/installed-%: .venv/installed
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	$(INSTALL) ".[$*]"
 	touch $@
 
 # The peers pin an old NumPy, so they get an environment of their own.

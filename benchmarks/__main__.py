@@ -3,7 +3,8 @@
 import sys
 from importlib import import_module
 
-NAMES = ("peers", "objectives", "scaling", "commands", "searches", "accuracy", "contributions")
+NAMES = ("peers", "objectives", "scaling", "commands")
+NAMES += ("searches", "bounds", "accuracy", "contributions")
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

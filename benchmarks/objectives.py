@@ -7,6 +7,7 @@ from typing import Any
 import numba
 import numpy as np
 
+from anfis_cli.config.schema import OptimizerSettings
 from anfis_cli.model.compiled.lanes import BLOCK, load, total
 from anfis_cli.model.compiled.objective import Objective
 from anfis_cli.model.partitions import fuzzy_c_means
@@ -82,7 +83,7 @@ def _alone(rows: int, inputs: int, rules: int, peak: float) -> Iterator[Any]:
     # Cholesky runs in float64, where a multiply-add counts double.
     solving = rows * pairs + (rules * (inputs + 1)) ** 3 / 3
     for search, work in (("all", inference), ("premise", 2 * inference + solving)):
-        objective = Objective(start, training, search, Threads())
+        objective = Objective(start, training, OptimizerSettings(search=search), Threads())
         count = int(np.clip(2e9 // work, 1, 2000))
         points = rng.uniform(-0.3, 0.3, (count, len(objective.upper))).astype(np.float32)
         cutoffs = np.full(count, np.inf)

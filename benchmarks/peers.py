@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from anfis_cli.model.compiled.objective import CENTRE_REACH, CONSEQUENT_REACH, WIDTH_REACH
 from anfis_cli.model.variables import encode
 from benchmarks import harness
 from benchmarks.harness import CONFIGS, ROOT, SCRATCH, SEEDS, anfis, fitted, show
@@ -41,6 +40,7 @@ def _rows(seed: int) -> Path:
     x, y = encode(model.inputs, job.dataset.inputs), model.target.encode(job.dataset.targets)
     (rules,) = model.members
     parts = rules.centres, np.log2(rules.inverse_widths), rules.consequents
+    search = harness.job(PAPERS)[0].settings.optimizer
     path = SCRATCH / f"rows-{seed}.npz"
     np.savez(
         path,
@@ -51,7 +51,8 @@ def _rows(seed: int) -> Path:
         gain=model.target.gain,
         start=np.concatenate([part.ravel() for part in parts]),
         reach=np.repeat(
-            [CENTRE_REACH, WIDTH_REACH, CONSEQUENT_REACH], [part.size for part in parts]
+            [search.centre_bound, np.log2(search.width_bound), search.consequent_bound],
+            [part.size for part in parts],
         ),
     )
     return path

@@ -20,6 +20,7 @@ model:
   membership: gaussian
   partition: fcm             # the first sets come from fuzzy c-means
   start: global              # every rule begins as the same straight line
+  start_width: 1
   warp: false
 
 optimizer:
@@ -27,6 +28,8 @@ optimizer:
   population: 50
   evaluations: 30000         # equal effort: an iteration of TLBO costs two of PSO's
   search: premise
+  centre_bound: 0.5          # how far the search may go from the start (docs/methods.md)
+  width_bound: 8
 
 refine: none                 # no gradient steps after the search
 ensemble: 1

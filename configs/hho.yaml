@@ -23,6 +23,7 @@ model:
   membership: gaussian
   partition: fcm             # the first sets come from fuzzy c-means
   start: global              # every rule begins as the same straight line
+  start_width: 1
   warp: false
 
 optimizer:
@@ -30,6 +31,8 @@ optimizer:
   population: 400
   iterations: 1000
   search: premise            # search the sets; least squares solves the rules' lines
+  centre_bound: 0.5          # how far the search may go from the start (docs/methods.md)
+  width_bound: 8
 
 refine: none                 # no gradient steps after the search
 ensemble: 1

@@ -17,6 +17,7 @@ model:
   sets: 2
   membership: bell
   start: global
+  start_width: 1
   warp: false
 
 optimizer:
@@ -24,6 +25,8 @@ optimizer:
   population: 20
   iterations: 100
   search: premise            # search the sets; least squares solves the rules' lines
+  centre_bound: 0.5
+  width_bound: 8
 
 refine: lm                   # then polish everything; `hybrid` is Jang's own rule
 refine_steps: 100

@@ -1,5 +1,5 @@
 # Both papers' recipe, as far as it is known: the optimiser searches all 250 parameters.
-# The papers give neither the rule count nor the bounds, so those are inferred (docs/methods.md).
+# The papers give no rule count, start or bounds, so those are ours (docs/which-optimiser.md).
 #
 #   anfis sweep configs/papers.yaml    twenty fits
 #   anfis rank configs/papers.yaml     one scoring table for each optimiser
@@ -20,7 +20,8 @@ model:
   rules: 10
   membership: gaussian
   partition: fcm             # the first sets come from fuzzy c-means
-  start: global              # every rule begins as the same straight line
+  start: local               # each rule begins as a line through its own rows
+  start_width: 0.3           # narrow sets, so that those lines differ
   warp: false
 
 optimizer:
@@ -28,6 +29,9 @@ optimizer:
   population: 100
   iterations: 1000
   search: all                # search the rules' lines too
+  centre_bound: 0.5          # how far the search may go from the start (docs/methods.md)
+  width_bound: 8
+  consequent_bound: 0.05
 
 refine: none                 # no gradient steps after the search
 ensemble: 1

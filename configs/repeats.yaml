@@ -19,7 +19,8 @@ model:
   rules: 10
   membership: gaussian
   partition: fcm             # the first sets come from fuzzy c-means
-  start: global              # every rule begins as the same straight line
+  start: local               # each rule begins as a line through its own rows
+  start_width: 0.3           # narrow sets, so that those lines differ
   warp: false
 
 optimizer:
@@ -27,6 +28,9 @@ optimizer:
   population: 100
   iterations: 1000
   search: all                # search the rules' lines too
+  centre_bound: 0.5          # how far the search may go from the start (docs/methods.md)
+  width_bound: 8
+  consequent_bound: 0.05
 
 refine: none                 # no gradient steps after the search
 ensemble: 1

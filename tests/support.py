@@ -50,7 +50,7 @@ def _run(folder, config, overrides, command):
     loaded = load_config(write_config(folder, config), overrides, sweep=command == "sweep")
     jobs = make_jobs(loaded, folder / "runs")
     running.record_plan(loaded, jobs, command)
-    for job in jobs:
-        outcome = running.run_job(job, lambda task: task.perform(None), 1, False, True)
+    pool = running.Pool(lambda task: task.perform(None), slots=1, threads=1)
+    for outcome in running.run_all(jobs, pool, False, print):
         assert outcome.state != "failed", outcome.cause
     return [job.folder for job in jobs]

@@ -38,7 +38,7 @@ def test_mackey_glass_reaches_jangs_accuracy(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"), [("tlbo", 0.6276), ("hho", 0.4597), ("papers", 2.8346)]
+    ("name", "expected"), [("tlbo", 0.6276), ("hho", 0.4597), ("papers", 1.7209)]
 )
 def test_the_papers_experiments_have_not_moved(name, expected, shared, tmp_path, monkeypatch):
     """Two iterations, as a longer search would magnify each processor's own rounding."""

@@ -1,13 +1,14 @@
 """The `anfis` command, and how faults become messages and exit statuses."""
 
 import io
+import os
 import sys
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from anfis_cli import __version__
+from anfis_cli import __version__, blas
 from anfis_cli.cli import console, stopping
 from anfis_cli.cli.explain import explain
 from anfis_cli.cli.export import export
@@ -68,6 +69,7 @@ def _anfis(
 
 
 def main() -> None:
+    os.environ.update(blas.ONE_THREAD)
     try:
         stopping.catch_signals()
         _set_encodings()
@@ -94,6 +96,11 @@ def _run() -> int:
         return _fail(f"this locale cannot spell {error.object!r:.200}. Set PYTHONUTF8=1.", 2)
     except MemoryError:
         return _fail("out of memory. Use fewer rows, rules or --jobs.", 1)
+    except RuntimeError as error:
+        # pathlib has no error of its own for this.
+        if "home directory" not in str(error):
+            raise
+        return _fail("this needs a home folder, and the user has none. Set HOME.", 2)
     except OSError as error:
         console.discard(sys.stdout)
         place = f"{error.filename}: " if error.filename else ""
@@ -102,6 +109,8 @@ def _run() -> int:
 
 
 def _fail(message: str, status: int) -> int:
+    # Half-written files and half-open connections would complain again as they are collected.
+    sys.unraisablehook = lambda unraisable: None
     console.note(f"error: {message}")
     return status
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ import typer
 
 from anfis_cli.cli import console, reading
 from anfis_cli.errors import InputError
+from anfis_cli.files import is_stream, replacing
 
 
 def init(
@@ -36,9 +38,8 @@ def init(
       anfis init tests.xlsx --sheet Results --target 9 --output configs/tests.yaml
     """
     from anfis_cli.datasets.starter import starter_config
-    from anfis_cli.files import replacing
 
-    if output and output.is_file():
+    if output and output.is_file() and not is_stream(output):
         raise InputError(f"{output} exists already. Choose another name, or remove it first.")
     table = reading.open_table(path, sheet, encoding, separator, decimal, header)
     config = starter_config(table, _source(path, output), target, console.warn).encode()
@@ -51,10 +52,23 @@ def init(
 
 
 def _source(path: Path, output: Path | None) -> str:
-    """The table's path as seen from the config, also when the shell redirects the config."""
+    """The table's path as seen from the config. In full if the config's place is unknown."""
     from anfis_cli.datasets.catalogue import BUILT_IN
 
-    config = (output or Path("/dev/stdout")).resolve()
-    if not path.is_absolute() and (output or config.is_file()) and config.parts[1] != "dev":
-        path = Path(os.path.relpath(path.parent.resolve(), config.parent), path.name)
+    if not path.is_absolute():
+        path = path.parent.resolve() / path.name
+        if folder := _config_folder(output, [Path.cwd(), path.parent]):
+            path = Path(os.path.relpath(path, folder))
     return f"./{path}" if str(path).lower() in BUILT_IN else path.as_posix()
+
+
+def _config_folder(output: Path | None, likely: list[Path]) -> Path | None:
+    """No system-independent call says where the shell sends the output, so look for that file."""
+    if output:
+        return None if is_stream(output) else output.resolve().parent
+    with suppress(OSError):
+        redirected = os.fstat(sys.stdout.fileno())
+        for folder in likely:
+            if any(os.path.samestat(redirected, each.lstat()) for each in folder.iterdir()):
+                return folder
+    return None

@@ -54,10 +54,8 @@ def _train(job: "Job", cores: int | None, force: bool) -> "Outcome":
     from anfis_cli.experiment.workers import usable_cores
 
     schedule.checked([job], console.warn)
-    threads = cores or usable_cores()
-    while not (outcome := running.run_job(job, _perform, threads, force, wait=False)):
-        console.note("waiting for another process that is training this run")
-        running.wait_for(job)
+    pool = running.Pool(_perform, slots=1, threads=cores or usable_cores())
+    (outcome,) = running.run_all([job], pool, force, console.note)
     if outcome.state == "failed":
         raise AnfisError(f"training failed: {outcome.cause}")
     return outcome

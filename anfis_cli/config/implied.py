@@ -16,6 +16,8 @@ _SEARCH_KEYS: list[Key] = [
     _ITERATIONS,
     _EVALUATIONS,
     ("optimizer", "search"),
+    ("optimizer", "centre_bound"),
+    ("optimizer", "width_bound"),
 ]
 _IMPLIED: list[tuple[list[Key], Key, str]] = [
     (_SEARCH_KEYS, _NAME, "tlbo"),
@@ -38,6 +40,12 @@ _DEPENDENCIES = [
         [_NAME],
         lambda settings: settings.optimizer.name != "none",
         "with optimizer.name: none",
+    ),
+    _Dependency(
+        [("optimizer", "consequent_bound")],
+        [_NAME, ("optimizer", "search")],
+        lambda settings: settings.optimizer.name != "none" and settings.optimizer.search == "all",
+        "without optimizer.search: all",
     ),
     _Dependency(
         [("model", "rules")],

@@ -58,6 +58,7 @@ class ModelSettings(Section):
     sets: Count | tuple[Count, ...] = 2
     radius: Annotated[float, Field(gt=0)] = 0.5
     start: Annotated[Literal["global", "local"], ANY_CASE] = "global"
+    start_width: Annotated[float, Field(ge=1e-3, le=1e3)] = 1.0
     warp: Annotated[bool | Literal["auto"], ANY_CASE] = "auto"
     effort: Annotated[float, Field(gt=0, le=1000)] = 1.0
 
@@ -68,6 +69,9 @@ class OptimizerSettings(Section):
     iterations: Count | None = None
     evaluations: Count | None = None
     search: Annotated[Literal["premise", "all"], ANY_CASE] = "premise"
+    centre_bound: Annotated[float, Field(ge=0, le=1e3)] = 0.5
+    width_bound: Annotated[float, Field(ge=1, le=1e3)] = 8.0
+    consequent_bound: Annotated[float, Field(ge=0, le=1e3)] = 1.0
     parameters: Annotated[dict[str, Any], BeforeValidator(spelling.free_value)] = {}
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from anfis_cli.datasets.catalogue import ARCHIVES, BUILT_IN, Published
 from anfis_cli.errors import AnfisError, InputError
-from anfis_cli.files import replacing
+from anfis_cli.files import expand_home, replacing
 
 OnDownload = Callable[[str], AbstractContextManager[Callable[[float], None]]]
 """Takes the file's name, and lasts as long as its download. Gives a function of the share done."""
@@ -28,7 +28,7 @@ PAUSES = (0, 0.5, 1)
 
 
 def data_folder() -> Path:
-    return Path(os.environ.get("ANFIS_DATA_DIR") or "data").expanduser()
+    return expand_home(os.environ.get("ANFIS_DATA_DIR") or "data")
 
 
 def cached(published: Published) -> Path | None:

@@ -21,6 +21,7 @@ from anfis_cli.datasets.roles import Find, Roles, assign_roles, screen_inputs
 from anfis_cli.datasets.sources import Reading
 from anfis_cli.datasets.table import Table
 from anfis_cli.errors import InputError, suggestion
+from anfis_cli.files import expand_home
 
 Notify = Callable[[str], None]
 
@@ -60,7 +61,7 @@ def load_dataset(
     used = [columns[position] for position in roles.in_use]
     test_rows = 0
     if split.test_file:
-        test_table = Table(folder / Path(split.test_file).expanduser(), reading)
+        test_table = Table(folder / expand_home(split.test_file), reading)
         extra, keep_extra = _test_columns(
             test_table, used, roles, categorical, aliases, data, notify
         )
@@ -77,7 +78,7 @@ def load_dataset(
 
 
 def _source_path(source: str, folder: Path) -> Path:
-    path = folder / Path(source).expanduser()
+    path = folder / expand_home(source)
     if not path.exists():
         raise InputError(
             f"data.source: there is no file {path}, and no built-in set of that name."

@@ -75,7 +75,7 @@ def write_workbook(path: Path, table: Table, name: str, blocks: Extended) -> Non
                     raise too_long
                 _write_row(sheet, index, row, formats)
     except FileCreateError as error:
-        raise OSError(f"Cannot write {path.name}: {error}") from error
+        raise error.args[0] from None  # the OSError that it wraps
 
 
 def _typed_rows(table: Table, blocks: Extended) -> Iterator[list[Cell]]:

@@ -21,7 +21,7 @@ _children: defaultdict[str, Workers] = defaultdict(Workers)
 class Cluster:
     def __init__(self, address: str) -> None:
         try:
-            from distributed import Client
+            from distributed import Client, Security
             from distributed.comm import get_address_host_port
         except ImportError:
             raise InputError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
@@ -32,10 +32,21 @@ class Cluster:
         warnings.filterwarnings("ignore", "Sending large graph")
         self._address = address
         try:
+            has_tls = Security().get_connection_args("client")["ssl_context"] is not None
+        except OSError as error:
+            raise InputError(f"--scheduler: Dask's TLS files cannot be used: {error}") from None
+        if address.startswith(("tls://", "wss://")) and not has_tls:
+            raise InputError(
+                f"--scheduler {address} needs Dask's TLS settings: distributed.comm.tls.ca-file, "
+                "client.cert and client.key. Without TLS, write tcp://HOST:PORT."
+            )
+        try:
             get_address_host_port(address)
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except ValueError as error:
             raise InputError(f"--scheduler: {error}. Write it as tcp://HOST:PORT.") from None
+        except RuntimeError as error:
+            raise InputError(f"--scheduler: {error}") from None
         except OSError:
             raise AnfisError(f"no Dask scheduler answers at {address}") from None
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from anfis_cli.arrays import Floats
 from anfis_cli.config.schema import Settings
@@ -22,8 +20,6 @@ from anfis_cli.model.shapes import GAUSSIAN
 from anfis_cli.model.threads import Threads
 from anfis_cli.model.training import Training
 from anfis_cli.model.variables import Category, Number, Variable, encode
-
-_libraries = cache(ThreadpoolController)
 
 
 def compile_for(settings: Settings, on_compile: Callable[[], None] = lambda: None) -> None:
@@ -53,8 +49,7 @@ def fit(
         )
 
     threads = preflight.affordable_threads(settings, dataset, split, threads)
-    # BLAS's own threads would round differently for each count of cores.
-    with _libraries().limit(limits=1), Threads(threads) as pool:
+    with Threads(threads) as pool:
         stages = Stages(target, seen, observed, on_progress)
         plain = variables(warp=False)
         offered = dict.fromkeys(variables(warp) for warp in sizing.warps(settings))

@@ -15,6 +15,7 @@ from anfis_cli.datasets.load import load_dataset
 from anfis_cli.experiment import preflight
 from anfis_cli.experiment.plans import digest
 from anfis_cli.experiment.task import Recipe, optimizer_file, with_optimizer_file
+from anfis_cli.files import expand_home
 
 _UNSAFE_IN_A_FOLDER_NAME = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*]|^[.\s]|[.\s]$')
 
@@ -64,7 +65,7 @@ def make_jobs(
         dataset, data = datasets[rows]
         resolved = settings = written.model_copy(update={"data": data})
         if file := optimizer_file(resolved):
-            file = (home / file.expanduser()).absolute()
+            file = (home / expand_home(file)).absolute()
             settings = with_optimizer_file(resolved, file)
         if settings.optimizer.name not in optimizers:
             checksum = preflight.optimizer_checksum(settings)

@@ -46,7 +46,7 @@ def start_stage(
         if rules >= _RULES_FOR_DETAIL and len(columns) >= _ROWS_FOR_DETAIL:
             deviations = partitions.with_slabs(training, deviations, rng)
     shape, local = SHAPES[model.membership], model.start == "local"
-    return make_start(training, shape, centres, deviations, local, sets)
+    return make_start(training, shape, centres, model.start_width * deviations, local, sets)
 
 
 def search_stage(
@@ -60,7 +60,7 @@ def search_stage(
     from anfis_cli.model.compiled.objective import Objective
 
     optimizer = settings.optimizer
-    objective = Objective(start, training, optimizer.search, threads)
+    objective = Objective(start, training, optimizer, threads)
     problem = Problem(
         objective,
         objective.lower,

@@ -9,12 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock, Timeout
-
 from anfis_cli.config.load import Config
 from anfis_cli.errors import AnfisError, InputError
 from anfis_cli.experiment import plans, store
 from anfis_cli.experiment.jobs import Job
+from anfis_cli.experiment.locks import RunLock
 from anfis_cli.experiment.result import Result
 from anfis_cli.experiment.task import RunFailed, Task
 
@@ -51,38 +50,38 @@ def finished(job: Job) -> Outcome | None:
 def relabel(outcome: Outcome) -> Outcome:
     """Bring a reused run's paths and units, which are no part of its identity, up to date."""
     job, record = outcome.job, outcome.record | outcome.job.identity
-    if record != outcome.record:
-        with suppress(OSError), _lock(job).acquire(blocking=False):
-            store.save_record(job.folder, store.read_record(job.folder) | job.identity)
+    lock = RunLock(job.folder)
+    with suppress(OSError):
+        if record != outcome.record and lock.acquire():
+            try:
+                store.save_record(job.folder, store.read_record(job.folder) | job.identity)
+            finally:
+                lock.release()
     return replace(outcome, record=record)
 
 
-def run_job(job: Job, perform: Perform, threads: int, force: bool, wait: bool) -> Outcome | None:
-    """Train and store one run. None if another process is at it and we are not to wait."""
-    lock = _lock(job)
+def run_job(
+    job: Job, pool: Pool, force: bool, lock: RunLock, on_wait: Callable[[str], None] | None
+) -> Outcome | None:
+    """Train and store one run. None if another process is at it and there is no `on_wait`."""
     with _writing(job.folder.parent):
-        try:
-            lock.acquire(blocking=wait)
-        except Timeout:
+        if not lock.acquire(on_wait):
             return None
     try:
         if not force and (outcome := finished(job)):
             return outcome
-        result = perform(Task(job.recipe, job.dataset, threads))
-        with _writing(job.folder.parent):
-            record = store.save_run(
-                job.folder, replace(result, record=job.identity | result.record)
-            )
-        return Outcome(job, "trained", record)
+        result = pool.perform(Task(job.recipe, job.dataset, pool.threads))
+        if not lock.is_lost:
+            with _writing(job.folder.parent):
+                record = store.save_run(
+                    job.folder, replace(result, record=job.identity | result.record)
+                )
+            return Outcome(job, "trained", record)
     except RunFailed as error:
         return Outcome(job, "failed", {}, str(error))
     finally:
         lock.release()
-
-
-def wait_for(job: Job) -> None:
-    with _lock(job):
-        pass
+    return run_job(job, pool, force, lock, on_wait)
 
 
 def run_all(
@@ -92,16 +91,14 @@ def run_all(
     from joblib import Parallel, delayed
 
     warnings.filterwarnings("ignore", ".*adjusting the input task iterator", module="joblib")
-    left = {job.folder: job for job in jobs}
-    for wait in (False, True):
-        if wait and left:
-            notify(f"waiting for {len(left)} run(s) that another process is training")
+    # Kept between the passes, so that all of a dead node's locks expire together.
+    left = {job.folder: (job, RunLock(job.folder)) for job in jobs}
+    for on_wait in (None, notify):
         # The threads only wait for the workers and write down what they return.
         parallel = Parallel(
             pool.slots, backend="threading", batch_size=1, return_as="generator_unordered"
         )
-        attempt = delayed(run_job)
-        calls = [attempt(job, pool.perform, pool.threads, force, wait) for job in left.values()]
+        calls = [delayed(run_job)(job, pool, force, lock, on_wait) for job, lock in left.values()]
         with closing(parallel(calls)) as outcomes:
             for outcome in filter(None, outcomes):
                 del left[outcome.job.folder]
@@ -121,10 +118,6 @@ def record_plan(config: Config, jobs: list[Job], command: Literal["train", "swee
         key = [config.path.stem, sorted(config.overrides)] if expected else sorted(states)
         with _writing(experiment):
             plans.write_plan(experiment, f"{command}-{plans.digest(key)}", line, expected, states)
-
-
-def _lock(job: Job) -> FileLock:
-    return FileLock(job.folder.parent / store.WORK / f"{job.id}.lock")
 
 
 @contextmanager

@@ -13,11 +13,9 @@ from contextlib import suppress
 
 import joblib
 
+from anfis_cli import blas
 from anfis_cli.experiment.result import Result
 from anfis_cli.experiment.task import RunFailed, Task
-
-# Left alone, each library starts a thread per core in every worker.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 def usable_cores() -> int:
@@ -83,7 +81,7 @@ class Workers:
             [sys.executable, "-P", "-m", "anfis_cli.experiment.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | blas.ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
             # Ctrl-C and a hang-up reach only the parent, which decides what they mean.
             start_new_session=True,
         )

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Self, TypeVar
+from functools import cache
+from typing import Any, Self, TypeVar
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from anfis_cli.arrays import Floats
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
+
+_loaded_libraries = cache(ThreadpoolController)
 
 
 def row_blocks(rows: int, most: int, least_blocks: int = 1) -> list[slice]:
@@ -19,9 +23,12 @@ def row_blocks(rows: int, most: int, least_blocks: int = 1) -> list[slice]:
 
 
 class Threads:
+    """As a context, it also holds BLAS to one thread in each of its own."""
+
     def __init__(self, count: int = 1) -> None:
         self.count = count
-        self._pool = ThreadPoolExecutor(count - 1) if count > 1 else None
+        # MKL's and OpenMP's limits hold only for the thread that sets them.
+        self._pool = ThreadPoolExecutor(count - 1, initializer=_limit_blas) if count > 1 else None
 
     def map(self, function: Callable[[Item], Value], items: Iterable[Item]) -> list[Value]:
         """The caller works too, on whatever no thread has begun, so calls may nest."""
@@ -48,9 +55,15 @@ class Threads:
         return totals
 
     def __enter__(self) -> Self:
+        self._limit = _limit_blas()
         return self
 
     def __exit__(self, *_: object) -> None:
         # After an interrupt, a thread that is still at work fails at its next `map`, and so ends.
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
+        self._limit.restore_original_limits()
+
+
+def _limit_blas() -> Any:
+    return _loaded_libraries().limit(limits=1)

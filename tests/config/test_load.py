@@ -48,10 +48,8 @@ refine: LM
     assert settings.data.inputs == (2020, "010", "1.50", "on", "2024-01-31", "12:30", "3")
     assert (settings.data.categorical, settings.data.units) == (("on",), {"2020": "1"})
     assert (settings.split.test_fraction, settings.split.seed) == (0.1, 10)
-    assert settings.optimizer.model_dump() == {
+    assert settings.optimizer.model_dump(exclude_defaults=True) == {
         "name": "tlbo",
-        "population": 50,
-        "iterations": None,
         "evaluations": 10_000,
         "search": "all",
         "parameters": {"rate": 0.001, "greedy": False},

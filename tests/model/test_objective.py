@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from anfis_cli.config.schema import OptimizerSettings
 from anfis_cli.model.compiled.objective import Objective
 from anfis_cli.model.consequents import choose_ridge
 from anfis_cli.model.shapes import SHAPES
@@ -47,14 +48,14 @@ def values_of(objective, points):
 def test_search_all_agrees_with_the_reference(shape, rows, inputs, rules):
     training = made_training(rows, inputs)
     start = made_start(training, shape, rules)
-    objective = Objective(start, training, "all", Threads())
+    objective = Objective(start, training, OptimizerSettings(search="all"), Threads())
     points = points_of(objective)
     expected = [reference.rmse(moved(start, point), training) for point in points]
     assert values_of(objective, points) == pytest.approx(expected, rel=1e-4)
 
 
 def check_premise(training, start, tolerance=2e-3):
-    objective = Objective(start, training, "premise", Threads())
+    objective = Objective(start, training, OptimizerSettings(), Threads())
     points, ridge = points_of(objective), choose_ridge(start.rules, training, Threads())
     values = values_of(objective, points)
     expected = [reference.least_squares_rmse(moved(start, p), training, ridge) for p in points]
@@ -73,7 +74,7 @@ def test_search_premise_agrees_with_the_reference(shape, rows, inputs, rules):
 def test_a_grid_keeps_its_sets_shared(shape):
     training = made_training(300)
     start = made_start(training, shape, sets=[2, 3, 1])
-    assert len(Objective(start, training, "premise", Threads()).upper) == 2 * (2 + 3 + 1)
+    assert len(Objective(start, training, OptimizerSettings(), Threads()).upper) == 2 * (2 + 3 + 1)
     check_premise(training, start)
 
 
@@ -88,14 +89,19 @@ def test_premise_is_as_stable_as_float64_on_a_large_table_with_tied_columns():
 def test_cutoffs_and_threads_change_no_value_that_matters(search):
     training = made_training(1500, 4)
     start = made_start(training, rules=6)
-    objective = Objective(start, training, search, Threads())
+    objective = Objective(start, training, OptimizerSettings(search=search), Threads())
     points = points_of(objective, 200)
     exact = values_of(objective, points)
     cutoff = np.median(exact)
     cut = objective(points, np.full(200, cutoff))
     assert np.array_equal(cut, np.where(exact < cutoff, exact, np.inf))
     with Threads(3) as threads:
-        assert np.array_equal(values_of(Objective(start, training, search, threads), points), exact)
+        assert np.array_equal(
+            values_of(
+                Objective(start, training, OptimizerSettings(search=search), threads), points
+            ),
+            exact,
+        )
 
 
 def test_it_compiles_where_no_cache_can_be_written_and_for_a_plain_processor(tmp_path, monkeypatch):

@@ -4,30 +4,43 @@ import atexit
 import hashlib
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 import numba
 import platformdirs
+from numba.core.registry import cpu_target
 
+PROCESSOR = cpu_target.target_context.codegen().magic_tuple()
+"""The system, the processor's name and its features, as Numba compiles for them."""
 _SOURCES = ("compiled/*.py", "shapes/*.py")
 
 
-def _cache_folder() -> Path:
-    """Numba notices edits to a function's own file only, so the folder is named after them all."""
+def _fingerprint() -> str:
+    """Of everything that compiled code depends on.
+
+    Numba notices edits to a function's own file only. It does tell processors apart, but in an
+    index that it writes without a lock, so two kinds of node that share a home can mix theirs up.
+    """
     package = Path(__file__).parent.parent
     sources = sorted(path for pattern in _SOURCES for path in package.glob(pattern))
-    version = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
-    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("anfis")
+    toolchain = repr((PROCESSOR, numba.__version__, sys.version)).encode()
+    return hashlib.sha256(b"".join([toolchain, *map(Path.read_bytes, sources)])).hexdigest()[:16]
+
+
+def _cache_folder() -> Path:
     try:
-        folder = Path(root, version)
+        root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("anfis"))
+        folder = root.expanduser() / _fingerprint()
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        # A read-only home. Workers inherit the setting, so that only the parent compiles.
-        root = os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(prefix="anfis-")
-        atexit.register(shutil.rmtree, root, ignore_errors=True)
-    return Path(root, version)
+    except (OSError, RuntimeError):
+        # A read-only home, or none. Workers inherit the setting, so that only the parent compiles.
+        temporary = os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(prefix="anfis-")
+        atexit.register(shutil.rmtree, temporary, ignore_errors=True)
+        return Path(temporary, _fingerprint())
+    return folder
 
 
 # Numba reads its settings from the environment again if that has changed, so let it do that first.

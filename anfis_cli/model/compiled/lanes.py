@@ -11,7 +11,6 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.registry import cpu_target
 from numba.extending import (
     intrinsic,
     lower_builtin,
@@ -20,8 +19,9 @@ from numba.extending import (
     type_callable,
 )
 
-_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2]
-REGISTER = 16 if "+avx512f" in _FEATURES else 8
+from anfis_cli.model.compiled.cache import PROCESSOR
+
+REGISTER = 16 if "+avx512f" in PROCESSOR[2] else 8
 """The float32 values in one of the processor's registers."""
 BLOCK = 4 * REGISTER
 """Rows handled at once: four registers' worth hides the latency of a multiply-add."""

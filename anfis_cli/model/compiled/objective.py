@@ -1,12 +1,13 @@
 """Training RMSE as a bounded function of a batch of vectors."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numba.core import event
 
 from anfis_cli.arrays import Floats, Indices
+from anfis_cli.config.schema import OptimizerSettings
 from anfis_cli.model.compiled import inference, least_squares
 from anfis_cli.model.compiled.lanes import BLOCK
 from anfis_cli.model.compiled.least_squares import CHUNK_BLOCKS, COLUMN_TILE, RULE_TILE
@@ -19,8 +20,6 @@ from anfis_cli.model.threads import Threads
 from anfis_cli.model.training import Training
 from anfis_cli.model.variables import Number
 
-# How far a search may go from the start, in scaled units; for widths, in powers of two.
-CENTRE_REACH, WIDTH_REACH, CONSEQUENT_REACH = 0.5, 3.0, 1.0
 # Handing a batch to other threads costs about as much as this many multiply-adds.
 _WORTH_SHARING = 8_000_000
 _KERNELS = {"all": inference.evaluate_all, "premise": least_squares.evaluate_premise}
@@ -29,10 +28,14 @@ _KERNELS = {"all": inference.evaluate_all, "premise": least_squares.evaluate_pre
 class Objective:
     """A point is an offset from the start, so the origin is the start itself."""
 
-    def __init__(self, start: Start, training: Training, search: str, threads: Threads) -> None:
+    def __init__(
+        self, start: Start, training: Training, settings: OptimizerSettings, threads: Threads
+    ) -> None:
+        search = settings.search
         self._shape, self._kernel, self._threads = start.rules.shape, _KERNELS[search], threads
         self._task = _task(start, training)
-        reach = [np.repeat([CENTRE_REACH, WIDTH_REACH], len(self._task.centres))]
+        per_set = settings.centre_bound, np.log2(settings.width_bound)
+        reach = [np.repeat(per_set, len(self._task.centres))]
         size = start.rules.consequents.size
         self._work = 4 * size * len(training.targets)
         self._arguments: list[tuple[Any, ...]] = [
@@ -41,7 +44,7 @@ class Objective:
         if search == "all":
             # No row could tell a slope on a constant column from any other.
             free = np.tile(np.append(training.varies, True), len(start.sets))
-            reach.append(CONSEQUENT_REACH * free)
+            reach.append(settings.consequent_bound * free)
         else:
             self._work += size * size * (len(training.targets) + size) // 3
             regression = _regression(start.rules, training, threads)
@@ -79,12 +82,12 @@ class Objective:
         )
 
 
-def prepare(search: str, on_compile: Callable[[], None]) -> None:
+def prepare(search: Literal["premise", "all"], on_compile: Callable[[], None]) -> None:
     """Compile or load the objective. One version serves every shape and size of model."""
     if not _KERNELS[search].signatures:
         training = Training([Number("", 0, 1)] * 2, np.eye(2), np.arange(2.0))
         start = make_start(training, GAUSSIAN, np.eye(2), np.ones((2, 2)))
-        objective = Objective(start, training, search, Threads())
+        objective = Objective(start, training, OptimizerSettings(search=search), Threads())
         with event.install_listener("numba:compile", _CompileListener(on_compile)):
             objective.decode(objective.lower)
 

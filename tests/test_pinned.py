@@ -1,0 +1,57 @@
+"""Seeded results of each way to train. A change that moves them must raise the revision.
+
+Otherwise `train` and `sweep` would reuse runs that the code no longer gives. The budgets are short,
+because long ones magnify each processor's own rounding.
+"""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.support import train_run
+
+SEARCH = {"population": 8, "iterations": 3}
+FEW = {"model": {"rules": 4}, "refine_steps": 8}
+RECIPES = {
+    "default": {"model": {}, "refine_steps": 8},
+    "ensemble": FEW | {"ensemble": 4},
+    "lm": FEW,
+    "hybrid": FEW | {"refine": "hybrid"},
+    "bell grid": FEW | {"model": {"sets": 2, "membership": "bell"}},
+    "subtractive": FEW | {"model": {"radius": 0.9, "start": "local"}},
+    "tlbo": {"optimizer": SEARCH, "refine": "none"},
+    "hho, lm": FEW | {"optimizer": SEARCH | {"name": "hho", "search": "all"}},
+}
+REVISION = 1
+PINNED = {
+    "default": [4, 0.35985, 0.45382],
+    "ensemble": [16, 0.20796, 0.24521],
+    "lm": [4, 0.33993, 0.3672],
+    "hybrid": [4, 0.2429, 0.26919],
+    "bell grid": [8, 0.19954, 0.20639],
+    "subtractive": [3, 0.64449, 0.70167],
+    "tlbo": [3, 0.74176, 0.82314],
+    "hho, lm": [4, 0.21393, 0.22428],
+}
+"""Rules, training RMSE and test RMSE."""
+
+
+def result(name, folder):
+    rng = np.random.default_rng(0)
+    a, b, kind = rng.uniform(-2, 2, 300), rng.lognormal(0, 1, 300), rng.integers(3, size=300)
+    y = np.sin(2 * a) + np.log(b) * (kind == 1) + rng.normal(0, 0.1, 300)
+    table = pd.DataFrame({"a": a, "b": b, "kind": np.array(list("pqr"))[kind], "y": y})
+    table.to_csv(folder / "table.csv", index=False)
+    run = train_run(folder, {"refine": "lm"} | RECIPES[name])
+    record = json.loads((run / "metrics.json").read_text())
+    errors = [record[part]["rmse"] for part in ("train", "test")]
+    return record["revision"], [sum(record["rules"]), *errors]
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_training_has_not_changed(name, tmp_path):
+    revision, figures = result(name, tmp_path)
+    assert revision == REVISION
+    assert figures == pytest.approx(PINNED[name], rel=2e-3)

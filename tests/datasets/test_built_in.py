@@ -1,14 +1,11 @@
 import hashlib
-import io
 import shutil
 import socket
 import ssl
 import subprocess
 import threading
-import zipfile
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pandas as pd
@@ -20,6 +17,7 @@ from anfis_cli.datasets import download, mackey_glass
 from anfis_cli.datasets.catalogue import BUILT_IN, Published
 from anfis_cli.datasets.load import load_dataset
 from anfis_cli.errors import AnfisError, InputError
+from tests.mirror import archive
 
 CONTENT = b"1.5 2\n3 4\n"
 PUBLISHED = Published(
@@ -29,50 +27,12 @@ PUBLISHED = Published(
 )
 
 
-def archive(content, name="folder/set.dat"):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as file:
-        file.writestr(name, content)
-    return packed.getvalue()
-
-
 @pytest.fixture(autouse=True)
-def mirror(tmp_path, monkeypatch):
-    """A loopback server that gives its `replies` in turn, and then 404."""
-    release = threading.Event()
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            server.asked.append(self.path)
-            reply = server.replies.pop(0) if server.replies and ".zip" in self.path else 404
-            if reply == "slow":
-                release.wait(7)
-                reply = archive(CONTENT)
-            if reply == "silence":
-                release.wait()
-            elif isinstance(reply, int):
-                self.send_error(reply)
-            else:
-                body = archive(CONTENT) if reply == "cut" else reply
-                self.send_response(200)
-                self.send_header("Content-Length", str(len(body)))
-                self.end_headers()
-                self.wfile.write(body[:20] if reply == "cut" else body)
-
-        def log_message(self, *arguments):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.replies, server.asked = [], []
-        server.address = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        monkeypatch.setenv("ANFIS_MIRROR", server.address)
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setenv("ANFIS_DATA_DIR", str(tmp_path / "data"))
-        monkeypatch.setattr(download, "PAUSES", (0, 0, 0))
-        yield server
-        release.set()
-        server.shutdown()
+def downloads_from_the_mirror(mirror, tmp_path, monkeypatch):
+    for name, value in mirror.env.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("ANFIS_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setattr(download, "PAUSES", (0, 0, 0))
 
 
 def test_a_download_outlasts_a_502_and_a_cut_and_is_then_cached(mirror):
@@ -109,7 +69,7 @@ def test_a_failure_gives_the_cause_and_the_ways_out(mirror, tmp_path, monkeypatc
 
 
 def test_a_slow_server_is_waited_for(mirror):
-    mirror.replies = ["slow"]
+    mirror.replies = ["slow", archive(CONTENT)]
     assert download.obtain("set", PUBLISHED).read_bytes() == CONTENT
 
 

@@ -1,0 +1,36 @@
+import codecs
+import io
+from functools import partial
+
+import pandas as pd
+
+
+def test_every_kind_of_output_holds_the_same_predictions(anfis, trained, tmp_path):
+    run = trained()
+    expected = pd.read_csv(io.StringIO(anfis("predict", run, "table.csv").stdout))
+    read_excel = partial(pd.read_excel, engine="openpyxl")
+    readers = {"out.csv": pd.read_csv, "out.tsv": pd.read_table, "out.XLSX": read_excel}
+    for name, read in readers.items():
+        done = anfis("predict", run, "table.csv", "--output", name)
+        assert done.stdout == "" and done.stderr.endswith(f"Wrote {name}\n")
+        pd.testing.assert_frame_equal(read(tmp_path / name), expected)
+    assert (tmp_path / "out.csv").read_bytes().startswith(b"a,b,c,y,y_predicted")
+
+
+def test_a_table_from_windows_keeps_its_columns_and_opens_in_excel(anfis, trained, tmp_path):
+    (tmp_path / "new.csv").write_bytes("a,b,c,y_predicted\n0,1,0,Höhe\n".encode("cp1252"))
+    done = anfis("predict", trained(), "new.csv", "--encoding", "cp1252", "-o", "out.csv")
+    assert "the new column is 'y_predicted_new'" in done.stderr
+    assert (tmp_path / "out.csv").read_bytes().startswith(codecs.BOM_UTF8)
+    written = pd.read_csv(tmp_path / "out.csv")
+    assert list(written.y_predicted) == ["Höhe"] and written.y_predicted_new.notna().all()
+
+
+def test_an_output_that_is_an_input_or_an_old_workbook_is_refused(anfis, trained, tmp_path):
+    run = trained()
+    for path in (tmp_path / "table.csv", run / "model.json"):
+        before = path.read_bytes()
+        assert "would overwrite" in anfis("predict", run, "table.csv", "-o", path, status=2).stderr
+        assert path.read_bytes() == before
+    assert "Use .xlsx" in anfis("predict", run, "table.csv", "-o", "out.xls", status=2).stderr
+    assert not (tmp_path / "out.xls").exists()

@@ -1,18 +1,30 @@
 """Train, sweep and rank ANFIS regression models."""
 
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from anfis_cli.predictor import Predictor
+    from anfis_cli.estimator import AnfisRegressor
+    from anfis_cli.prediction.predictor import Predictor
 
 __version__ = "0.1.0"
+__all__ = ["AnfisRegressor", "load"]
 
 
 def load(run: str | PathLike[str]) -> "Predictor":
-    """Load a run's folder, so that `load(run).predict(frame)` predicts a pandas DataFrame."""
+    """Load a run's folder, or a config's run. `load(run).predict(rows)` predicts new rows."""
     from pathlib import Path
 
-    from anfis_cli.predictor import Predictor
+    from anfis_cli.prediction.predictor import Predictor
+    from anfis_cli.runs.lookup import find_run
 
-    return Predictor(Path(run))
+    return Predictor.of_run(find_run(Path(run)))
+
+
+def __getattr__(name: str) -> Any:
+    # On demand, so that the commands start without scikit-learn.
+    if name != "AnfisRegressor":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from anfis_cli.estimator import AnfisRegressor
+
+    return AnfisRegressor

@@ -8,7 +8,7 @@ class AnfisError(Exception):
     """Work that was asked for properly could not be done."""
 
 
-class InputError(AnfisError):
+class InputError(AnfisError, ValueError):
     """Bad usage, config or data."""
 
 

@@ -15,6 +15,7 @@ _STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
 
 
 def expand_home(path: str | Path) -> Path:
+    os.fsencode(path)  # A locale that cannot spell the name is named, and not a missing file.
     try:
         return Path(path).expanduser()
     except RuntimeError:

@@ -47,6 +47,6 @@ def _folds() -> Iterator[list[Any]]:
     for label, group in (("random rows", "null"), ("whole shapes", "relative_compactness")):
         overrides = (f"split.group_by={group}",)
         records = [fitted(config, *overrides, f"split.fold={k}").record for k in range(1, 7)]
-        line = mean_rmse([record["baseline"] for record in records])
-        rules = np.unique([record["rules"] for record in records])
+        line = mean_rmse([record.baseline for record in records])
+        rules = np.unique([record.rules for record in records])
         yield [label, mean_rmse(records), line, ", ".join(map(str, rules))]

@@ -18,9 +18,10 @@ import yaml
 from anfis_cli.config.load import load_config
 from anfis_cli.datasets.dataset import Dataset, Split
 from anfis_cli.datasets.splits import split_rows
-from anfis_cli.experiment.fit import fit
-from anfis_cli.experiment.jobs import Job, make_jobs
-from anfis_cli.experiment.result import Result
+from anfis_cli.runs.fitting import fit
+from anfis_cli.runs.jobs import Job, make_jobs
+from anfis_cli.runs.record import PartScores, Record
+from anfis_cli.runs.run import Run
 
 ROOT = Path(__file__).parent.parent
 CONFIGS = ROOT / "configs"
@@ -73,21 +74,20 @@ def job(config: Path, *overrides: str) -> tuple[Job, Split]:
     return only, split_rows(only.dataset, only.settings.split)
 
 
-def fitted(config: Path, *overrides: str, threads: int = CORES) -> Result:
-    only, split = job(config, *overrides)
-    return fit(only.settings, only.dataset, split, threads)
+def fitted(config: Path, *overrides: str, threads: int = CORES) -> Run:
+    return fit(job(config, *overrides)[0], threads)
 
 
-def over_splits(config: Path, *overrides: str, threads: int = CORES) -> list[dict[str, Any]]:
+def over_splits(config: Path, *overrides: str, threads: int = CORES) -> list[Record]:
     return [fitted(config, *overrides, f"split.seed={s}", threads=threads).record for s in SEEDS]
 
 
-def mean_rmse(records: Sequence[dict[str, Any]], part: str = "test") -> float:
-    return float(np.mean([record[part]["rmse"] for record in records]))
+def mean_rmse(records: Sequence[PartScores], part: str = "test") -> float:
+    return float(np.mean([record.parts[part].rmse for record in records]))
 
 
-def mean_seconds(records: Sequence[dict[str, Any]]) -> float:
-    return float(np.mean([record["seconds"] for record in records]))
+def mean_seconds(records: Sequence[Record]) -> float:
+    return float(np.mean([record.seconds for record in records]))
 
 
 def reference_rmse(regressor: Any, dataset: Dataset, split: Split) -> float:

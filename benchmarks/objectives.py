@@ -7,16 +7,16 @@ from typing import Any
 import numba
 import numpy as np
 
-from anfis_cli.config.schema import OptimizerSettings
-from anfis_cli.model.compiled.lanes import BLOCK, load, total
-from anfis_cli.model.compiled.objective import Objective
-from anfis_cli.model.partitions import fuzzy_c_means
+from anfis_cli.config.recipe import OptimizerSettings
 from anfis_cli.model.shapes import GAUSSIAN, SHAPES
-from anfis_cli.model.start import make_start
-from anfis_cli.model.threads import Threads
-from anfis_cli.model.training import Training
 from anfis_cli.model.variables import Number
 from anfis_cli.optimizers.registry import OPTIMIZERS
+from anfis_cli.training.compiled.lanes import BLOCK, load, total
+from anfis_cli.training.compiled.objective import CompiledObjective
+from anfis_cli.training.member import make_member
+from anfis_cli.training.partitions.fcm import fuzzy_c_means
+from anfis_cli.training.rows import EncodedRows
+from anfis_cli.training.threads import Threads
 from benchmarks.harness import fitted, show
 from benchmarks.peers import PAPERS, microseconds
 
@@ -43,7 +43,7 @@ def _whole_fit(optimizer: str, shape: str, search: str) -> float:
     overrides = f"optimizer.name={optimizer}", f"model.membership={shape}"
     budget = f"optimizer.evaluations={100_000 if search == 'all' else 10_000}"
     return microseconds(
-        fitted(PAPERS, *overrides, budget, f"optimizer.search={search}", threads=1).record
+        fitted(PAPERS, *overrides, budget, f"optimizer.search={search}", threads=1).record.to_json()
     )
 
 
@@ -73,8 +73,8 @@ def _best_time(call: Any) -> float:
 def _alone(rows: int, inputs: int, rules: int, peak: float) -> Iterator[Any]:
     rng = np.random.default_rng(0)
     columns = rng.uniform(-1, 1, (rows, inputs))
-    training = Training([Number("", -1, 1)] * inputs, columns, np.sin(3 * columns[:, 0]))
-    start = make_start(
+    training = EncodedRows([Number("", -1, 1)] * inputs, columns, np.sin(3 * columns[:, 0]))
+    start = make_member(
         training, GAUSSIAN, *fuzzy_c_means(training.subset(np.arange(100)), rules, rng)
     )
     # Per row and rule: three for each input, and eight for the exponential and the sums.
@@ -83,7 +83,7 @@ def _alone(rows: int, inputs: int, rules: int, peak: float) -> Iterator[Any]:
     # Cholesky runs in float64, where a multiply-add counts double.
     solving = rows * pairs + (rules * (inputs + 1)) ** 3 / 3
     for search, work in (("all", inference), ("premise", 2 * inference + solving)):
-        objective = Objective(start, training, OptimizerSettings(search=search), Threads())
+        objective = CompiledObjective(start, training, OptimizerSettings(search=search), Threads())
         count = int(np.clip(2e9 // work, 1, 2000))
         points = rng.uniform(-0.3, 0.3, (count, len(objective.upper))).astype(np.float32)
         cutoffs = np.full(count, np.inf)

@@ -78,7 +78,9 @@ def _per_evaluation(rows: Path) -> Iterator[list[Any]]:
         overrides = f"optimizer.name={name}", f"optimizer.search={search}"
         overrides += ("optimizer.iterations=200",) * (search == "premise")
         theirs = min(microseconds(_peer(rows, *peer)) for _ in range(3))
-        ours = min(microseconds(fitted(PAPERS, *overrides, threads=1).record) for _ in range(3))
+        ours = min(
+            microseconds(fitted(PAPERS, *overrides, threads=1).record.to_json()) for _ in range(3)
+        )
         yield [f"{name.upper()}, `{search}`", peer[0], theirs, ours, theirs / ours]
 
 

@@ -15,7 +15,7 @@ def _rows() -> Iterator[list[Any]]:
     for name in ("tlbo", "hho"):
         config = CONFIGS / f"{name}.yaml"
         records = over_splits(config)
-        budget = max(record["evaluations"] for record in records)
+        budget = max(record.evaluations for record in records)
         control = over_splits(config, "optimizer.name=random", f"optimizer.evaluations={budget}")
         for label, each in ((name.upper(), records), ("random", control)):
             errors = mean_rmse(each, "train"), mean_rmse(each)

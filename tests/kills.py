@@ -13,7 +13,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from anfis_cli.experiment.sources import collect
+from anfis_cli.runs.collection import collect
 from tests.processes import children, finish, has_ended, results, started, wait_until
 from tests.support import sweep_runs
 

@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
-from anfis_cli.experiment import store
+from anfis_cli.runs import store
+from anfis_cli.runs.folder import RECORD
 
 # Random search. With `gate`, it first leaves its process id in a file and waits for that path.
 OPTIMIZER = """
@@ -86,8 +87,8 @@ def finish(process, status=0):
 def results(out):
     """Every visible run's record and files, less the times."""
     found = {}
-    for path in out.glob(f"*/*/{store.RECORD}"):
-        record = store.verified_record(path.parent)
+    for path in out.glob(f"*/*/{RECORD}"):
+        record = store.verified_record(path.parent).to_json()
         for timed in (record, *record["stages"]):
             del timed["seconds"]
         found[os.path.relpath(path.parent, out)] = record

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from anfis_cli.model.partitions import fuzzy_c_means, grid
 from anfis_cli.model.shapes import SHAPES
-from anfis_cli.model.start import make_start
-from anfis_cli.model.training import Training
 from anfis_cli.model.variables import Number, column_spans
+from anfis_cli.training.member import make_member
+from anfis_cli.training.partitions.fcm import fuzzy_c_means
+from anfis_cli.training.partitions.grid import grid
+from anfis_cli.training.rows import EncodedRows
 
 OUTLINES = {
     "gaussian": lambda z: np.exp(-(z**2) / 2),
@@ -53,12 +54,12 @@ def made_training(rows=150, inputs=3, seed=0, noise=0.02):
     columns = rng.uniform(-1, 1, (rows, inputs))
     targets = 0.5 * np.sin(3 * columns[:, 0]) + 0.4 * columns[:, -1] ** 2
     variables = [Number(f"x{j}", -1, 1) for j in range(inputs)]
-    return Training(variables, columns, targets + rng.normal(0, noise, rows))
+    return EncodedRows(variables, columns, targets + rng.normal(0, noise, rows))
 
 
 def made_start(training, shape="gaussian", rules=4, sets=None, local=True):
     if sets:
         centres, deviations, shared = grid(column_spans(training.variables), sets)
-        return make_start(training, SHAPES[shape], centres, deviations, local, shared)
+        return make_member(training, SHAPES[shape], centres, deviations, local, shared)
     centres, deviations = fuzzy_c_means(training, rules, np.random.default_rng(0))
-    return make_start(training, SHAPES[shape], centres, deviations, local)
+    return make_member(training, SHAPES[shape], centres, deviations, local)

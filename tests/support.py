@@ -6,8 +6,9 @@ import numpy as np
 import yaml
 
 from anfis_cli.config.load import load_config
-from anfis_cli.experiment import running
-from anfis_cli.experiment.jobs import make_jobs
+from anfis_cli.runs.jobs import make_jobs
+from anfis_cli.sweep import running
+from anfis_cli.sweep.attempt import attempt
 
 QUICK = {
     "data": {"source": "table.csv", "target": "y", "inputs": "all"},
@@ -50,7 +51,7 @@ def _run(folder, config, overrides, command):
     loaded = load_config(write_config(folder, config), overrides, sweep=command == "sweep")
     jobs = make_jobs(loaded, folder / "runs")
     running.record_plan(loaded, jobs, command)
-    pool = running.Pool(lambda task: task.perform(None), slots=1, threads=1)
+    pool = running.Pool(attempt, slots=1, threads=1)
     for outcome in running.run_all(jobs, pool, False, print):
         assert outcome.state != "failed", outcome.cause
     return [job.folder for job in jobs]

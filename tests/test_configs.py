@@ -1,11 +1,10 @@
-"""The shipped experiments. A change that moves these figures must raise preflight.REVISION."""
+"""The shipped experiments. A change that moves these figures must raise training.REVISION."""
 
 import pytest
 
 from anfis_cli.config.load import load_config
-from anfis_cli.datasets.splits import split_rows
-from anfis_cli.experiment.fit import fit
-from anfis_cli.experiment.jobs import make_jobs
+from anfis_cli.runs.fitting import fit
+from anfis_cli.runs.jobs import make_jobs
 from tests.conftest import ROOT
 
 RUNS = {
@@ -21,14 +20,14 @@ RUNS = {
 
 def record_of(name, tmp_path, *overrides):
     (job,) = make_jobs(load_config(ROOT / f"configs/{name}.yaml", overrides, sweep=False), tmp_path)
-    return fit(job.settings, job.dataset, split_rows(job.dataset, job.settings.split)).record
+    return fit(job).record.to_json()
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "configs").iterdir()), ids=lambda path: path.stem)
 def test_each_config_loads_without_a_warning(path):
     config = load_config(path, sweep=True)
     assert not config.warnings
-    assert len({repr(variant.settings) for variant in config.variants}) == RUNS[path.stem]
+    assert len({repr(settings) for _, settings in config.runs}) == RUNS[path.stem]
 
 
 def test_mackey_glass_reaches_jangs_accuracy(tmp_path):

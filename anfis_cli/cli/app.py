@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -72,7 +73,7 @@ def main() -> None:
     os.environ.update(blas.ONE_THREAD)
     try:
         stopping.catch_signals()
-        _set_encodings()
+        _set_up_streams()
         sys.exit(_run())
     finally:
         # Whatever the signal's exception has turned into on its way here.
@@ -85,7 +86,7 @@ def _run() -> int:
             app(prog_name="anfis")
         finally:
             # Now, and not at exit, where a full disk could no longer be reported.
-            if sys.stdout and not isinstance(sys.exception(), stopping.Stopped):
+            if not isinstance(sys.exception(), stopping.Stopped):
                 sys.stdout.flush()
     except (_ClosedPipe, BrokenPipeError):
         console.discard(sys.stdout)
@@ -115,8 +116,10 @@ def _fail(message: str, status: int) -> int:
     return status
 
 
-def _set_encodings() -> None:
+def _set_up_streams() -> None:
     """Files and pipes get UTF-8. A terminal keeps its own, and gets escapes for what it lacks."""
+    if sys.stdout is None:
+        sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115  # the shell has closed it
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             if stream.isatty():

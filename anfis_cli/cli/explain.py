@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from anfis_cli.cli import console
-from anfis_cli.cli.options import Json, RunPath
+from anfis_cli.cli.options import Json, Out, Overrides, RunPath
+from anfis_cli.runs.lookup import DEFAULT_OUT, find_run
 
 if TYPE_CHECKING:
     from anfis_cli.model.model import Model
@@ -29,7 +30,13 @@ Member = Annotated[
 
 
 def explain(
-    run: RunPath, at: At = None, vary: Vary = None, member: Member = 1, as_json: Json = False
+    run: RunPath,
+    at: At = None,
+    vary: Vary = None,
+    member: Member = 1,
+    as_json: Json = False,
+    out: Out = DEFAULT_OUT,
+    overrides: Overrides = None,
 ) -> None:
     """Show a model's rules in words, and each input's effect.
 
@@ -42,11 +49,11 @@ def explain(
       anfis explain RUN --at glazing_area=0.25 --at overall_height=7
       anfis explain RUN --at orientation=3 --vary glazing_area
     """
-    from anfis_cli.analysis import explanation
-    from anfis_cli.experiment.store import load_run
+    from anfis_cli.explain import explanation
+    from anfis_cli.runs.store import load_run
 
-    result = load_run(run)
-    units = result.record["config"]["data"].get("units") or {}
+    result = load_run(find_run(run, out, overrides or []))
+    units = result.record.units
     told = explanation.explain(result.model, result.sample, units, at or (), vary or (), member)
     if as_json:
         print(json.dumps(told, indent=2))
@@ -61,7 +68,7 @@ def explain(
 
 
 def _show_rules(told: dict[str, Any]) -> None:
-    from anfis_cli.analysis.sentences import SIMPLIFICATIONS, Rule
+    from anfis_cli.explain.sentences import SIMPLIFICATIONS, Rule
 
     _heading(f"Rules ({len(told['rules'])}, with {told['membership']} sets)")
     if told["members"] > 1:
@@ -84,7 +91,7 @@ def _show_rules(told: dict[str, Any]) -> None:
 
 
 def _show_importance(told: dict[str, Any]) -> None:
-    from anfis_cli.analysis.wording import figure, one_line
+    from anfis_cli.text.wording import figure, one_line
 
     _heading("Inputs by importance")
     _paragraph(
@@ -106,7 +113,7 @@ def _show_importance(told: dict[str, Any]) -> None:
 
 
 def _show_ties(told: dict[str, Any]) -> None:
-    from anfis_cli.analysis.wording import figure, with_unit
+    from anfis_cli.text.wording import figure, with_unit
 
     if not told["ties"]:
         return
@@ -124,13 +131,13 @@ def _show_ties(told: dict[str, Any]) -> None:
 
 
 def _show_effects(told: dict[str, Any], model: "Model") -> None:
-    from anfis_cli.analysis.wording import decimals, one_line, value_text
+    from anfis_cli.text.wording import one_line
 
     inputs = {each.name: each for each in model.inputs}
-    places = decimals(model.target)
+    places = model.target.decimals
 
     def shown(name: str, value: str | float) -> str:
-        return one_line(value) if isinstance(value, str) else value_text(inputs[name], value)
+        return one_line(value) if isinstance(value, str) else inputs[name].text(value)
 
     _heading(
         "Your case" if told["given"] else "A typical case (give your own with --at NAME=VALUE)"
@@ -163,7 +170,7 @@ def _show_effects(told: dict[str, Any], model: "Model") -> None:
 
 
 def _titled(name: str, told: dict[str, Any]) -> str:
-    from anfis_cli.analysis.wording import titled
+    from anfis_cli.text.wording import titled
 
     return titled(name, told["units"].get(name))
 

@@ -2,14 +2,19 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from anfis_cli.cli import console
-from anfis_cli.cli.options import RunPath
+from anfis_cli.cli.options import Out, Overrides, RunPath
 from anfis_cli.errors import InputError, suggestion
 from anfis_cli.export.formats import FORMATS, Format
+from anfis_cli.runs.folder import FILES
+from anfis_cli.runs.lookup import DEFAULT_OUT, find_run
+
+if TYPE_CHECKING:
+    from anfis_cli.runs.record import Record
 
 FormatName = Annotated[
     str | None,
@@ -21,7 +26,13 @@ Output = Annotated[
 ]
 
 
-def export(run: RunPath, format_name: FormatName = None, output: Output = None) -> None:
+def export(
+    run: RunPath,
+    format_name: FormatName = None,
+    output: Output = None,
+    out: Out = DEFAULT_OUT,
+    overrides: Overrides = None,
+) -> None:
     """Write a model as a file that works without this tool.
 
     Every format takes and gives your own units.
@@ -34,18 +45,17 @@ def export(run: RunPath, format_name: FormatName = None, output: Output = None) 
       anfis export RUN --format latex --output model.tex    the explicit formula
       anfis export RUN --format fuzzylite > model.fis       the .fis, keeping faint rules alive
     """
-    from anfis_cli.experiment.store import load_run
     from anfis_cli.export.handover import Handover
     from anfis_cli.files import replacing
+    from anfis_cli.runs.store import load_run
 
     chosen = _choose(format_name, output)
-    result = load_run(run)
-    config = result.record["config"]
+    stored = load_run(find_run(run, out, overrides or []))
+    record = stored.record
     if output:
-        _protect_inputs(output, run, result.record)
-    units = config["data"].get("units") or {}
+        _protect_inputs(output, record)
     content = chosen.render(
-        Handover(config["name"], result.model, result.sample, units, console.note)
+        Handover(record.config.name, stored.model, stored.sample, record.units, console.note)
     )
     if output is None:
         sys.stdout.buffer.write(content)
@@ -71,14 +81,12 @@ def _choose(name: str | None, output: Path | None) -> Format:
     return chosen
 
 
-def _protect_inputs(output: Path, run: Path, record: dict[str, Any]) -> None:
-    from anfis_cli.experiment.store import RECORD
-
+def _protect_inputs(output: Path, record: "Record") -> None:
     if not output.is_file():
         return
-    if any(output.samefile(run / name) for name in [RECORD, *record["files"]]):
+    if any(output.samefile(record.folder / name) for name in FILES):
         raise InputError(f"{output} is part of the run. Give another --output.")
     # A run may have moved since training, so its tables are known only by their names.
-    tables = record["config"]["data"]["source"], record["config"]["split"].get("test_file")
+    tables = record.config.data.source, record.config.split.test_file
     if output.name in [Path(table).name for table in tables if table]:
         raise InputError(f"{output} has the name of the run's own table. Give another --output.")

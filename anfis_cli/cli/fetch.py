@@ -39,6 +39,8 @@ def fetch(
                 f"There is no built-in set '{name}'.{suggestion(name, BUILT_IN)} "
                 f"The sets are: {', '.join(BUILT_IN)}."
             )
+    if source and (show_list or not any(BUILT_IN[name].published for name in wanted)):
+        raise InputError("--from takes a published set's file, and does not go with --list.")
     if show_list:
         _list(wanted)
     elif source:

@@ -1,6 +1,7 @@
 """`anfis init`"""
 
 import os
+import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -46,7 +47,7 @@ def init(
     if output:
         with replacing(output) as temporary:
             temporary.write_bytes(config)
-        console.note(f"Wrote {output}. Next: anfis train {output}")
+        console.note(f"Wrote {output}. Next: anfis train {shlex.quote(str(output))}")
     else:
         sys.stdout.buffer.write(config)
 
@@ -59,7 +60,8 @@ def _source(path: Path, output: Path | None) -> str:
         path = path.parent.resolve() / path.name
         if folder := _config_folder(output, [Path.cwd(), path.parent]):
             path = Path(os.path.relpath(path, folder))
-    return f"./{path}" if str(path).lower() in BUILT_IN else path.as_posix()
+    source = os.fsencode(path.as_posix()).decode(errors="replace")  # a config is UTF-8
+    return f"./{source}" if source.lower() in BUILT_IN else source
 
 
 def _config_folder(output: Path | None, likely: list[Path]) -> Path | None:

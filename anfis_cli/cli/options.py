@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 
 ConfigPath = Annotated[Path, typer.Argument(metavar="CONFIG", help="A YAML config.")]
-RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")]
+RunPath = Annotated[
+    Path,
+    typer.Argument(metavar="RUN", help="A run's folder, or the config that `train` made it from."),
+]
 Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override a dotted config key. Repeatable."),
@@ -20,4 +23,3 @@ Jobs = Annotated[
         "--jobs", "-j", metavar="N", min=1, max=1024, help="Cores to use. Default: all usable."
     ),
 ]
-DEFAULT_OUT = Path("runs")

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from anfis_cli.cli import console, reading
-from anfis_cli.cli.options import RunPath
+from anfis_cli.cli.options import Out, Overrides, RunPath
 from anfis_cli.errors import InputError
+from anfis_cli.runs.lookup import DEFAULT_OUT, find_run
 
 if TYPE_CHECKING:
-    from anfis_cli.datasets.table import Table
-    from anfis_cli.datasets.writing import Extended
+    from anfis_cli.tables.file_table import FileTable
+    from anfis_cli.tables.writing import Extended
 
 
 def predict(
@@ -27,6 +28,8 @@ def predict(
     separator: reading.Separator = None,
     decimal: reading.Decimal = None,
     header: reading.Header = None,
+    out: Out = DEFAULT_OUT,
+    overrides: Overrides = None,
 ) -> None:
     """Predict new rows: the table's own columns, then <target>_predicted.
 
@@ -38,9 +41,11 @@ def predict(
       anfis predict RUN new.csv > predicted.csv
       anfis predict RUN designs.xlsx --sheet Variants --output predicted.xlsx
     """
-    from anfis_cli.predictor import Predictor, TablePrediction
+    from anfis_cli.prediction.file_prediction import FilePrediction
+    from anfis_cli.prediction.predictor import Predictor
 
-    predictor = Predictor(run)
+    run = find_run(run, out, overrides or [])
+    predictor = Predictor.of_run(run)
     table = reading.open_table(path, sheet, encoding, separator, decimal, header)
     read = [path, *run.glob("*.json"), *run.glob("*.npz")]
     if output and output.is_file() and any(map(output.samefile, read)):
@@ -49,23 +54,23 @@ def predict(
     while name in table.names:
         console.warn(f"The table already has '{name}', so the new column is '{name}_new'.")
         name += "_new"
-    prediction = TablePrediction(predictor, table)
+    prediction = FilePrediction(predictor, table)
     _write(output, table, name, prediction)
     for message in [*table.notes, *prediction.concerns.messages()]:
         console.warn(message)
     if errors := prediction.errors():
-        fit = "" if errors["r2"] is None else f", R² {errors['r2']:.4f}"
+        fit = "" if errors.r2 is None else f", R² {errors.r2:.4f}"
         console.note(
-            f"{predictor.target}, {errors['rows']:,} row(s): "
-            f"RMSE {errors['rmse']:.4g}, MAE {errors['mae']:.4g}{fit}"
+            f"{predictor.target}, {errors.rows:,} row(s): "
+            f"RMSE {errors.rmse:.4g}, MAE {errors.mae:.4g}{fit}"
         )
     if output:
         console.note(f"Wrote {output}")
 
 
-def _write(output: Path | None, table: "Table", name: str, blocks: "Extended") -> None:
-    from anfis_cli.datasets.writing import csv_pieces, write_workbook
+def _write(output: Path | None, table: "FileTable", name: str, blocks: "Extended") -> None:
     from anfis_cli.files import replacing
+    from anfis_cli.tables.writing import csv_pieces, write_workbook
 
     if output is None:
         for piece in csv_pieces(table, name, blocks):

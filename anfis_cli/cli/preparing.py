@@ -9,8 +9,8 @@ from anfis_cli.errors import AnfisError
 
 if TYPE_CHECKING:
     from anfis_cli.config.load import Config
-    from anfis_cli.experiment.jobs import Job
-    from anfis_cli.experiment.running import Outcome
+    from anfis_cli.runs.jobs import Job
+    from anfis_cli.runs.record import Record
 
 
 def read_jobs(
@@ -22,7 +22,7 @@ def read_jobs(
     for warning in config.warnings:
         console.warn(warning)
 
-    from anfis_cli.experiment.jobs import make_jobs
+    from anfis_cli.runs.jobs import make_jobs
 
     # Cached, so that a remark on a table is made once however often the table is read.
     return config, make_jobs(config, out, cache(console.warn), progress.download)
@@ -32,7 +32,7 @@ def try_to_record_plan(
     config: "Config", jobs: list["Job"], command: Literal["train", "sweep"]
 ) -> None:
     """For when the runs are there already: a read-only folder is then no reason to fail."""
-    from anfis_cli.experiment.running import record_plan
+    from anfis_cli.sweep.running import record_plan
 
     try:
         record_plan(config, jobs, command)
@@ -40,5 +40,5 @@ def try_to_record_plan(
         console.warn(str(error))
 
 
-def as_json(outcome: "Outcome") -> dict[str, Any]:
-    return outcome.record | {"path": str(outcome.job.folder)}
+def as_json(record: "Record") -> dict[str, Any]:
+    return record.to_json() | {"path": str(record.folder)}

@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from anfis_cli.cli import console
 
 if TYPE_CHECKING:
-    from anfis_cli.experiment.running import Outcome
-    from anfis_cli.experiment.schedule import Pending
+    from anfis_cli.runs.jobs import Job
+    from anfis_cli.runs.record import Record
+    from anfis_cli.sweep.running import Outcome
 
 Bar = Callable[[float, str], None]
 
@@ -19,10 +20,10 @@ def note_compiling() -> None:
     console.note("compiling for this machine; later runs start at once")
 
 
-def score(record: dict[str, Any]) -> tuple[float, str]:
+def score(record: "Record") -> tuple[float, str]:
     """The RMSE to choose a run by, and that in words."""
-    part = next(part for part in ("validation", "test", "train") if record.get(part))
-    return record[part]["rmse"], f"{part} RMSE {record[part]['rmse']:.4g}"
+    part = next(part for part in ("validation", "test", "train") if part in record.parts)
+    return record.parts[part].rmse, f"{part} RMSE {record.parts[part].rmse:.4g}"
 
 
 @contextmanager
@@ -67,12 +68,12 @@ class FitProgress:
 
 
 class SweepProgress:
-    def __init__(self, reused: list["Outcome"], pending: list["Pending"]) -> None:
+    def __init__(self, reused: list["Outcome"], pending: list[tuple["Job", float]]) -> None:
         self.outcomes: list[Outcome] = []
-        self.best: dict[str, Outcome] = {}
-        """By the data's checksum: errors on different data cannot be compared."""
+        self.best: dict[str, tuple[str, Record]] = {}
+        """With its label, by the data's checksum: errors on different data cannot be compared."""
         self._total = len(reused) + len(pending)
-        self._costs = {each.job.folder: each.cost for each in pending}
+        self._costs = {job.folder: cost for job, cost in pending}
         self._cost_left, self._cost_done = sum(self._costs.values()), 0.0
         self._began = time.monotonic()
         for outcome in reused:
@@ -87,7 +88,11 @@ class SweepProgress:
                 done, outlook = f"{len(self.outcomes)}/{self._total}", self._outlook(outcome)
                 show(len(self.outcomes) / self._total, ", ".join([f"{done} runs", *outlook]))
                 if outcome.state == "failed" or not console.is_interactive():
-                    result = outcome.cause or "; ".join([score(outcome.record)[1], *outlook])
+                    result = (
+                        "; ".join([score(outcome.record)[1], *outlook])
+                        if outcome.record
+                        else outcome.cause
+                    )
                     console.note(f"[{done}] {outcome.state} {name_of(outcome)}: {result}")
 
     def _count(self, outcome: "Outcome") -> None:
@@ -95,15 +100,15 @@ class SweepProgress:
         cost = self._costs.get(outcome.job.folder, 0.0)
         self._cost_left -= cost
         self._cost_done += cost * (outcome.state == "trained")
-        if outcome.record:
-            best = self.best.setdefault(outcome.job.dataset.checksum, outcome)
-            if score(outcome.record) < score(best.record):
-                self.best[outcome.job.dataset.checksum] = outcome
+        if record := outcome.record:
+            best = self.best.get(record.data.checksum)
+            if best is None or score(record) < score(best[1]):
+                self.best[record.data.checksum] = outcome.job.label, record
 
     def _outlook(self, latest: "Outcome") -> list[str]:
         words = []
         if best := self.best.get(latest.job.dataset.checksum):
-            words.append(f"best {score(best.record)[1]}")
+            words.append(f"best {score(best[1])[1]}")
         if self._cost_done and len(self.outcomes) < self._total:
             seconds = (time.monotonic() - self._began) * self._cost_left / self._cost_done
             words.append(f"about {timedelta(seconds=round(min(max(seconds, 0), 1e9)))} left")

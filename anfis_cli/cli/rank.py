@@ -1,20 +1,19 @@
-"""`anfis rank`, and the way from sources to scored tables that `anfis report` shares."""
+"""`anfis rank`, and the options that `anfis report` shares."""
 
 import sys
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from anfis_cli.cli import console
-from anfis_cli.cli.options import DEFAULT_OUT, Out, Overrides
-from anfis_cli.errors import AnfisError, InputError
+from anfis_cli.cli.options import Out, Overrides
+from anfis_cli.errors import AnfisError
+from anfis_cli.runs.lookup import DEFAULT_OUT
 
 if TYPE_CHECKING:
-    from anfis_cli.analysis.table import Table
-    from anfis_cli.experiment.sources import Collection
-    from anfis_cli.report.sections import Section
+    from anfis_cli.ranking.sections import Section
+    from anfis_cli.ranking.sources import Ranking
 
 Sources = Annotated[
     list[Path],
@@ -24,7 +23,7 @@ By = Annotated[
     str | None,
     typer.Option(metavar="KEY", help="The setting to compare.  [default: optimizer.population]"),
 ]
-Metrics = Annotated[
+MetricNames = Annotated[
     list[str] | None,
     typer.Option(
         "--metrics",
@@ -34,15 +33,7 @@ Metrics = Annotated[
     ),
 ]
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 _MOST_LISTED = 50
-
-
-@dataclass
-class Ranking:
-    tables: list["Table"] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)
-    damaged: list[str] = field(default_factory=list)
 
 
 def rank(
@@ -52,7 +43,7 @@ def rank(
         Literal["table", "csv", "json", "markdown", "latex"],
         typer.Option("--format", case_sensitive=False, help="How to print the tables."),
     ] = "table",
-    metrics: Metrics = None,
+    metrics: MetricNames = None,
     out: Out = DEFAULT_OUT,
     overrides: Overrides = None,
 ) -> None:
@@ -68,22 +59,18 @@ def rank(
       anfis rank configs/compare.yaml --by optimizer.name
       anfis rank runs --metrics mae,r --format csv > ranking.csv
     """
-    from anfis_cli.analysis.table import parse_metrics
-    from anfis_cli.report import formats, sections
+    from anfis_cli.ranking import formats, sections
+    from anfis_cli.ranking.sources import rank_sources
+    from anfis_cli.ranking.table import parse_metrics
 
+    # Scripts rely on the columns of CSV and JSON, so those never change with the runs.
+    for_people = output_format not in ("csv", "json")
     scored = parse_metrics(metrics or [])
-    files = list(dict.fromkeys(filter(is_table, sources)))
-    ranking = Ranking()
-    if stores := [source for source in sources if source not in files]:
-        # Scripts rely on the columns of CSV and JSON, so those never change with the runs.
-        for_people = output_format not in ("csv", "json")
-        ranking = rank_runs(stores, by, scored, out, overrides, may_choose_key=for_people)
-    if files:
-        from anfis_cli.analysis.metrics_file import rank_file
-
-        for file in files:
-            ranking.tables += rank_file(file, by, scored, console.note)
-
+    ranking = rank_sources(
+        sources, by, scored, out, overrides or [], console.note, may_choose_key=for_people
+    )
+    if not ranking.tables:
+        fail_if_incomplete(ranking)
     gaps = sections.gaps_sentence(ranking.missing, ranking.damaged)
     if output_format == "csv":
         console.say(formats.as_csv(ranking.tables, complete=not gaps))
@@ -98,49 +85,7 @@ def rank(
     fail_if_incomplete(ranking)
 
 
-def is_table(source: Path) -> bool:
-    return source.is_fifo() or (source.suffix.lower() in _TABLE_SUFFIXES and not source.is_dir())
-
-
-def rank_runs(
-    sources: list[Path],
-    by: str | None,
-    metrics: tuple[str, ...],
-    out: Path,
-    overrides: list[str] | None,
-    *,
-    may_choose_key: bool,
-    verify: bool = False,
-) -> Ranking:
-    from anfis_cli.analysis import groups
-    from anfis_cli.analysis.ranking import rank_settings
-    from anfis_cli.experiment.sources import collect
-
-    found = collect(sources, out, overrides or [])
-    if verify:
-        _drop_damaged(found)
-    ranking = Ranking([], found.missing, found.damaged)
-    if found.superseded:
-        console.note(f"Left out {found.superseded:,} stale runs that newer ones have replaced.")
-    if not found.runs:
-        fail_if_incomplete(ranking)
-        raise InputError(f"there are no runs in {', '.join(map(str, sources))}.")
-    key = groups.POPULATION if by is None else groups.find_key(by, found.runs)
-    settings = groups.merge_repeats(found.runs, key)
-    varied = groups.only_varied_key(settings) if by is None else None
-    if varied:
-        if may_choose_key:
-            console.note(f"The population does not vary, so the runs are compared by {varied}.")
-            key = varied
-        else:
-            console.note(f"The population does not vary. For one table, add --by {varied}")
-    ranking.tables = rank_settings(settings, key, metrics)
-    if by is None and not varied and len(settings) == len(ranking.tables) > 1:
-        console.note("Each table has a single row. Name the setting to compare with --by KEY.")
-    return ranking
-
-
-def fail_if_incomplete(ranking: Ranking) -> None:
+def fail_if_incomplete(ranking: "Ranking") -> None:
     for kind, runs in (("damaged", ranking.damaged), ("missing", ranking.missing)):
         listed = runs if kind == "damaged" else runs[:_MOST_LISTED]
         for run in listed:
@@ -152,21 +97,6 @@ def fail_if_incomplete(ranking: Ranking) -> None:
             f"the results are incomplete: {count:,} missing or damaged. "
             "`anfis sweep` trains just those runs."
         )
-
-
-def _drop_damaged(found: "Collection") -> None:
-    """A table needs only the records, but figures need the runs' other files too."""
-    from anfis_cli.experiment.store import verified_record
-
-    intact = []
-    for run in found.runs:
-        try:
-            verified_record(run.folder)
-        except InputError as error:
-            found.damaged.append(str(error))
-        else:
-            intact.append(run)
-    found.runs = intact
 
 
 def _as_text(sections: list["Section"], gaps: str | None) -> str:

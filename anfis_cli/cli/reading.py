@@ -8,7 +8,7 @@ import typer
 from anfis_cli.errors import InputError
 
 if TYPE_CHECKING:
-    from anfis_cli.datasets.table import Table
+    from anfis_cli.tables.file_table import FileTable
 
 TablePath = Annotated[
     Path, typer.Argument(metavar="TABLE", help="A CSV, TSV, text, xlsx or xls file.")
@@ -35,9 +35,9 @@ def open_table(
     separator: str | None,
     decimal: str | None,
     header: str | None,
-) -> "Table":
-    from anfis_cli.datasets.sources import Reading
-    from anfis_cli.datasets.table import Table
+) -> "FileTable":
+    from anfis_cli.tables.file_table import FileTable
+    from anfis_cli.tables.sources import Reading
 
     if decimal not in (None, ".", ","):
         raise InputError("--decimal must be . or ,")
@@ -47,4 +47,4 @@ def open_table(
         if line is None and not header.isdecimal():
             raise InputError("--header must be a line's number, true or false.")
         line = int(header) if line is None else line
-    return Table(path, Reading(sheet, encoding, separator, decimal, line, prefix="--"))
+    return FileTable(path, Reading(sheet, encoding, separator, decimal, line, prefix="--"))

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from anfis_cli.cli import console
-from anfis_cli.cli.options import DEFAULT_OUT, Out, Overrides
-from anfis_cli.cli.rank import By, Metrics, Sources, fail_if_incomplete, is_table, rank_runs
+from anfis_cli.cli.options import Out, Overrides
+from anfis_cli.cli.rank import By, MetricNames, Sources, fail_if_incomplete
 from anfis_cli.errors import InputError
+from anfis_cli.runs.lookup import DEFAULT_OUT
 
 _FIGURE_FORMATS = ("png", "svg", "pdf")
 
@@ -26,7 +27,7 @@ def report(
         typer.Option(metavar="NAMES", help="png, svg or pdf, with commas between.  [default: png]"),
     ] = None,
     by: By = None,
-    metrics: Metrics = None,
+    metrics: MetricNames = None,
     out: Out = DEFAULT_OUT,
     overrides: Overrides = None,
 ) -> None:
@@ -41,20 +42,25 @@ def report(
       anfis report configs/compare.yaml --by optimizer.name --output compare.html
       anfis report runs/papers --figures figures --figure-format pdf,png
     """
-    from anfis_cli.analysis.table import parse_metrics
     from anfis_cli.files import replacing
+    from anfis_cli.ranking.sources import is_metrics_file, rank_sources
+    from anfis_cli.ranking.table import parse_metrics
 
     formats = _formats(figure_format, figures)
     if output.is_dir() or (output.is_file() and not _may_replace(output)):
         raise InputError(f"--output: {output} exists and is no page. Give a name ending in .html.")
-    if table := next(filter(is_table, sources), None):
+    if table := next(filter(is_metrics_file, sources), None):
         raise InputError(f"{table} is a table, and a report needs runs. `anfis rank` can score it.")
     scored = parse_metrics(metrics or [])
-    ranking = rank_runs(sources, by, scored, out, overrides, may_choose_key=True, verify=True)
+    ranking = rank_sources(
+        sources, by, scored, out, overrides or [], console.note, may_choose_key=True, verify=True
+    )
+    if not ranking.tables:
+        fail_if_incomplete(ranking)
 
-    from anfis_cli.report.page import build_report
+    from anfis_cli.report.page import build_page
 
-    page = build_report(ranking.tables, ranking.missing, ranking.damaged, formats)
+    page = build_page(ranking.tables, ranking.missing, ranking.damaged, formats)
     with replacing(output) as temporary:
         temporary.write_text(page.html, encoding="utf-8", errors="replace")
     console.note(f"Wrote {output}")

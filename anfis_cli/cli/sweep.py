@@ -2,27 +2,27 @@
 
 import json
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from anfis_cli.cli import console, options, preparing, progress, stopping
 from anfis_cli.errors import InputError
+from anfis_cli.runs.lookup import DEFAULT_OUT, command_line
 
 if TYPE_CHECKING:
-    from anfis_cli.experiment.jobs import Job
-    from anfis_cli.experiment.running import Outcome, Pool
+    from anfis_cli.runs.jobs import Job
+    from anfis_cli.runs.record import Record
+    from anfis_cli.sweep.running import Outcome, Pool
 
 
 def sweep(
     path: options.ConfigPath,
     overrides: options.Overrides = None,
-    out: options.Out = options.DEFAULT_OUT,
+    out: options.Out = DEFAULT_OUT,
     as_json: options.Json = False,
     force: options.Force = False,
     cores: options.Jobs = None,
@@ -53,17 +53,26 @@ def sweep(
     part = _parse_shard(shard) if shard is not None else None
     config, everything = preparing.read_jobs(path, overrides, out, sweep=True)
 
-    from anfis_cli.experiment import running, schedule
+    from anfis_cli.sweep import running
 
-    jobs = schedule.shard(everything, *part) if part else everything
-    reused = {} if force else {job.folder: o for job in jobs if (o := running.finished(job))}
-    pending = schedule.checked([job for job in jobs if job.folder not in reused], console.warn)
-    to_train = [each.job for each in pending]
+    jobs = everything
+    if part:
+        from anfis_cli.sweep.schedule import shard as shard_of
+
+        jobs = shard_of(everything, *part)
+    reused = {job.folder: (job, r) for job in jobs if not force and (r := running.finished(job))}
+    pending = []
+    if unfinished := [job for job in jobs if job.folder not in reused]:
+        # Only now, as a finished sweep is checked without loading the training code.
+        from anfis_cli.sweep.schedule import checked
+
+        pending = checked(unfinished, console.warn)
+    to_train = [job for job, _ in pending]
     if dry_run:
-        _show_plan(to_train, list(reused.values()), force, as_json)
+        _show_plan(to_train, [job for job, _ in reused.values()], force, as_json)
         return
     (running.record_plan if pending else preparing.try_to_record_plan)(config, everything, "sweep")
-    tally = progress.SweepProgress(list(map(running.relabel, reused.values())), pending)
+    tally = progress.SweepProgress([running.reuse(*each) for each in reused.values()], pending)
     if pending:
         with _remote(to_train, cores, scheduler) if scheduler else _local(to_train, cores) as pool:
             console.note(f"{len(pending)} to train, {pool.slots} at a time; {len(reused)} finished")
@@ -73,7 +82,9 @@ def sweep(
     if as_json:
         _print_json(outcomes)
     else:
-        _show_summary(outcomes, list(tally.best.values()), _rank_command(path, overrides, out))
+        _show_summary(
+            outcomes, list(tally.best.values()), command_line("rank", path, out, overrides or [])
+        )
     if failures := [outcome for outcome in outcomes if outcome.state == "failed"]:
         console.note(f"error: {len(failures)} run(s) failed. The next sweep tries them again:")
         for outcome in failures:
@@ -90,35 +101,35 @@ def _parse_shard(text: str) -> tuple[int, int]:
 
 @contextmanager
 def _local(jobs: list["Job"], cores: int | None) -> Iterator["Pool"]:
-    from anfis_cli.experiment.running import Pool
-    from anfis_cli.experiment.workers import Workers, usable_cores
+    from anfis_cli.sweep.running import Pool
+    from anfis_cli.sweep.workers import Workers, usable_cores
 
     cores = cores or usable_cores()
     slots = min(cores, len(jobs))
     with closing(Workers(ready=slots)) as workers:
-        from anfis_cli.experiment.fit import compile_for
+        from anfis_cli.training.search import compile_search
 
         # Once here, so that the workers find it compiled.
         for job in jobs:
-            compile_for(job.settings, progress.note_compiling)
+            compile_search(job.settings.optimizer, progress.note_compiling)
         yield Pool(workers.perform, slots, threads=cores // slots)
 
 
 @contextmanager
 def _remote(jobs: list["Job"], cores: int | None, scheduler: str) -> Iterator["Pool"]:
-    from anfis_cli.experiment.cluster import Cluster
-    from anfis_cli.experiment.running import Pool
+    from anfis_cli.sweep.cluster import Cluster
+    from anfis_cli.sweep.running import Pool
 
     with closing(Cluster(scheduler)) as cluster:
         yield Pool(cluster.perform, min(cores or cluster.slots(), len(jobs)), threads=1)
 
 
-def _show_plan(jobs: list["Job"], reused: list["Outcome"], force: bool, as_json: bool) -> None:
-    from anfis_cli.experiment.schedule import reasons
+def _show_plan(jobs: list["Job"], reused: list["Job"], force: bool, as_json: bool) -> None:
+    from anfis_cli.sweep.schedule import reasons
 
     why = ["--force"] * len(jobs) if force else reasons(jobs)
     steps = [("train", job, reason) for job, reason in zip(jobs, why, strict=True)]
-    steps += [("reuse", outcome.job, "finished") for outcome in reused]
+    steps += [("reuse", job, "finished") for job in reused]
     if as_json:
         plan = [
             {"action": action, "reason": reason, "path": str(job.folder), **_named(job)}
@@ -141,23 +152,17 @@ def _counts(outcomes: list["Outcome"]) -> dict[str, int]:
 
 
 def _print_json(outcomes: list["Outcome"]) -> None:
-    runs = [preparing.as_json(outcome) for outcome in outcomes if outcome.record]
+    runs = [preparing.as_json(outcome.record) for outcome in outcomes if outcome.record]
     failures = [_named(each.job) | {"cause": each.cause} for each in outcomes if not each.record]
     print(json.dumps({**_counts(outcomes), "runs": runs, "failures": failures}))
 
 
-def _show_summary(outcomes: list["Outcome"], best: list["Outcome"], rank_command: str) -> None:
+def _show_summary(
+    outcomes: list["Outcome"], best: list[tuple[str, "Record"]], rank_command: str
+) -> None:
     console.say(", ".join(f"{count} {state}" for state, count in _counts(outcomes).items()))
-    for outcome in best:
-        label = f" with {outcome.job.label}" if outcome.job.label else ""
-        console.say(
-            f"Best single run: {progress.score(outcome.record)[1]}{label}, in {outcome.job.folder}"
-        )
+    for label, record in best:
+        swept = f" with {label}" if label else ""
+        console.say(f"Best single run: {progress.score(record)[1]}{swept}, in {record.folder}")
     if best:
         console.say(f"Next: {rank_command}")
-
-
-def _rank_command(path: Path, overrides: list[str] | None, out: Path) -> str:
-    words = ["anfis", "rank", str(path)]
-    words += [word for override in overrides or [] for word in ("--set", override)]
-    return shlex.join(words if out == options.DEFAULT_OUT else [*words, "--out", str(out)])

@@ -1,23 +1,23 @@
 """`anfis train`."""
 
 import json
-import shlex
 from typing import TYPE_CHECKING
 
 from anfis_cli.cli import console, options, preparing, progress, stopping
 from anfis_cli.errors import AnfisError, InputError
+from anfis_cli.runs.lookup import DEFAULT_OUT, command_line
 
 if TYPE_CHECKING:
-    from anfis_cli.experiment.jobs import Job
-    from anfis_cli.experiment.result import Result
-    from anfis_cli.experiment.running import Outcome
-    from anfis_cli.experiment.task import Task
+    from anfis_cli.runs.jobs import Job
+    from anfis_cli.runs.record import Record
+    from anfis_cli.runs.run import Run
+    from anfis_cli.sweep.running import Outcome
 
 
 def train(
     path: options.ConfigPath,
     overrides: options.Overrides = None,
-    out: options.Out = options.DEFAULT_OUT,
+    out: options.Out = DEFAULT_OUT,
     as_json: options.Json = False,
     force: options.Force = False,
     cores: options.Jobs = None,
@@ -35,77 +35,77 @@ def train(
     stopping.advise("Run the same command again to start this fit anew.")
     config, (job,) = preparing.read_jobs(path, overrides, out, sweep=False)
 
-    from anfis_cli.experiment import running
+    from anfis_cli.sweep import running
 
-    if not force and (outcome := running.finished(job)):
+    if not force and (stored := running.finished(job)):
         console.note("reusing the finished run with these settings; --force trains it again")
-        outcome = running.relabel(outcome)
+        outcome = running.reuse(job, stored)
     else:
         outcome = _train(job, cores, force)
+    if outcome.record is None:
+        raise AnfisError(f"training failed: {outcome.cause}")
     preparing.try_to_record_plan(config, [job], "train")
     if as_json:
-        print(json.dumps(preparing.as_json(outcome), indent=2))
+        print(json.dumps(preparing.as_json(outcome.record), indent=2))
     else:
-        _show(outcome)
+        _show(outcome.record)
+        console.say(f"Next: {command_line('explain', path, out, overrides or [])}")
 
 
 def _train(job: "Job", cores: int | None, force: bool) -> "Outcome":
-    from anfis_cli.experiment import running, schedule
-    from anfis_cli.experiment.workers import usable_cores
+    from anfis_cli.sweep import running, schedule
+    from anfis_cli.sweep.workers import usable_cores
 
     schedule.checked([job], console.warn)
     pool = running.Pool(_perform, slots=1, threads=cores or usable_cores())
     (outcome,) = running.run_all([job], pool, force, console.note)
-    if outcome.state == "failed":
-        raise AnfisError(f"training failed: {outcome.cause}")
     return outcome
 
 
-def _perform(task: "Task") -> "Result":
-    from anfis_cli.experiment.fit import compile_for
+def _perform(job: "Job", threads: int) -> "Run":
+    from anfis_cli.sweep.attempt import attempt
+    from anfis_cli.training.search import compile_search
 
-    compile_for(task.recipe.settings, progress.note_compiling)
+    compile_search(job.settings.optimizer, progress.note_compiling)
     with progress.bar() as show:
         try:
-            return task.perform(progress.FitProgress(show))
+            return attempt(job, threads, progress.FitProgress(show))
         except AnfisError as error:
             # Subtractive clustering learns only now that its rule base is too large.
             raise error.__cause__ if isinstance(error.__cause__, InputError) else error from None
 
 
-def _show(outcome: "Outcome") -> None:
-    from anfis_cli.analysis.papers import papers_figure
+def _show(record: "Record") -> None:
+    from anfis_cli.ranking.papers import papers_figure
+    from anfis_cli.text.wording import titled
 
-    record, data = outcome.record, outcome.job.settings.data
-    unit = data.units.get(str(data.target))
-    counts = record["rules"]
+    counts = record.rules
     rules = f"{min(counts)}" + (f" to {max(counts)}" if max(counts) > min(counts) else "")
     size = f"{len(counts)} models of " * (len(counts) > 1) + f"{rules} rule{'s' * (rules != '1')}"
-    console.say(f"{data.target}{f' ({unit})' if unit else ''} from {data.source}: {size}\n")
+    target = titled(record.target, record.units.get(record.target))
+    console.say(f"{target} from {record.config.data.source}: {size}\n")
     console.show_table(
         ["", "rows", "RMSE", "MAE", "R²", "r", "straight line's RMSE"],
         [
             [
                 part,
-                f"{block['rows']:,}",
-                *(f"{block[name]:.4g}" for name in ("rmse", "mae")),
-                *("-" if block[name] is None else f"{block[name]:.4f}" for name in ("r2", "r")),
-                f"{record['baseline'][part]['rmse']:.4g}",
+                f"{scores.rows:,}",
+                *(f"{error:.4g}" for error in (scores.rmse, scores.mae)),
+                *("-" if share is None else f"{share:.4f}" for share in (scores.r2, scores.r)),
+                f"{record.baseline.parts[part].rmse:.4g}",
             ]
-            for part in ("train", "validation", "test")
-            if (block := record.get(part))
+            for part, scores in record.parts.items()
         ],
     )
     console.say()
     console.show_table(
         ["stage", "training RMSE", "evaluations", "seconds"],
         [
-            [s["name"], f"{s['train_rmse']:.4g}", f"{s['evaluations']:,}", f"{s['seconds']:.2f}"]
-            for s in record["stages"]
+            [each.name, f"{each.train_rmse:.4g}", f"{each.evaluations:,}", f"{each.seconds:.2f}"]
+            for each in record.stages
         ],
     )
     console.say()
     if figure := papers_figure(record):
         console.say(figure.sentence())
-    console.say(f"Saved in {outcome.job.folder}")
-    console.say(f"Next: anfis explain {shlex.quote(str(outcome.job.folder))}")
+    console.say(f"Saved in {record.folder}")

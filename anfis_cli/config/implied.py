@@ -4,26 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from anfis_cli.config.document import Key, Node
-from anfis_cli.config.keys import assign, covers, dotted, find, is_given
+from anfis_cli.config.keys import assign, covers, dotted, find
+from anfis_cli.config.recipe import IMPLIED, SEARCH_KEYS
 from anfis_cli.config.schema import Settings
-
-DEFAULT_ITERATIONS = 1000
 
 _NAME, _PARTITION = ("optimizer", "name"), ("model", "partition")
 _ITERATIONS, _EVALUATIONS = ("optimizer", "iterations"), ("optimizer", "evaluations")
-_SEARCH_KEYS: list[Key] = [
-    ("optimizer", "population"),
-    _ITERATIONS,
-    _EVALUATIONS,
-    ("optimizer", "search"),
-    ("optimizer", "centre_bound"),
-    ("optimizer", "width_bound"),
-]
-_IMPLIED: list[tuple[list[Key], Key, str]] = [
-    (_SEARCH_KEYS, _NAME, "tlbo"),
-    ([("model", "sets")], _PARTITION, "grid"),
-    ([("model", "radius")], _PARTITION, "subtractive"),
-]
+_SEARCH_KEYS: list[Key] = [("optimizer", key) for key in SEARCH_KEYS]
 
 
 @dataclass(frozen=True)
@@ -38,13 +25,13 @@ _DEPENDENCIES = [
     _Dependency(
         [*_SEARCH_KEYS, ("optimizer", "parameters")],
         [_NAME],
-        lambda settings: settings.optimizer.name != "none",
+        lambda settings: settings.optimizer.searches,
         "with optimizer.name: none",
     ),
     _Dependency(
         [("optimizer", "consequent_bound")],
         [_NAME, ("optimizer", "search")],
-        lambda settings: settings.optimizer.name != "none" and settings.optimizer.search == "all",
+        lambda settings: settings.optimizer.searches and settings.optimizer.search == "all",
         "without optimizer.search: all",
     ),
     _Dependency(
@@ -55,9 +42,12 @@ _DEPENDENCIES = [
     ),
     _Dependency(
         [("model", "effort")],
-        [("model", "rules"), _PARTITION],
-        lambda settings: settings.model.rules == "auto" and settings.model.partition != "grid",
-        "where the rule count is given",
+        [("model", "rules"), _PARTITION, _NAME, ("refine",)],
+        lambda settings: (
+            settings.cross_validates
+            or (settings.model.rules, settings.model.partition) == ("auto", "subtractive")
+        ),
+        "with a given rule count, a search, or a refinement other than lm",
     ),
     _Dependency(
         [("model", "sets")],
@@ -108,10 +98,10 @@ def displaced_budget(given: dict[Key, Node]) -> list[Key]:
 
 
 def with_implied(tree: Node, swept: set[Key]) -> Node:
-    """Nobody gives a population but wants no search, or gives sets but wants no grid."""
-    for causes, key, value in _IMPLIED:
-        if find(tree, key) is None and any(is_given(tree, k) or k in swept for k in causes):
-            tree = assign(tree, key, Node(value, tree.place))
+    """A key that is swept counts as given, also where the sweep is not expanded."""
+    for section, causes, key, value in IMPLIED:
+        if find(tree, (section, key)) is None and any((section, each) in swept for each in causes):
+            tree = assign(tree, (section, key), Node(value, tree.place))
     return tree
 
 
@@ -121,10 +111,6 @@ def normalised(settings: Settings) -> Settings:
         if not dependency.applies(settings):
             for key in dependency.keys:
                 settings = _reset(settings, key)
-    optimizer = settings.optimizer
-    if optimizer.name != "none" and not (optimizer.iterations or optimizer.evaluations):
-        optimizer = optimizer.model_copy(update={"iterations": DEFAULT_ITERATIONS})
-        return settings.model_copy(update={"optimizer": optimizer})
     return settings
 
 

@@ -56,11 +56,6 @@ def find(tree: Node, key: Key) -> Node | None:
     return tree
 
 
-def is_given(tree: Node, key: Key) -> bool:
-    node = find(tree, key)
-    return node is not None and node.value is not None
-
-
 def assign(tree: Node, key: Key, value: Node) -> Node:
     """A copy of `tree` with `value` at `key`, in place of all that was there."""
     if not key:

@@ -8,27 +8,21 @@ from pathlib import Path
 
 from anfis_cli.config import implied
 from anfis_cli.config.document import Key, Node, read_document, read_value
-from anfis_cli.config.grid import Grid, check_size, read_grid
 from anfis_cli.config.keys import Assignments, assign, covers, dotted, find, parse_key
 from anfis_cli.config.schema import DataSettings, Settings
+from anfis_cli.config.sweep import Sweep, check_size, read_sweep
 from anfis_cli.config.validation import validate
 from anfis_cli.errors import InputError
 
-
-@dataclass(frozen=True)
-class Variant:
-    """One run's settings, before the data has resolved its columns."""
-
-    settings: Settings
-    label: str
-    """The swept values, such as `optimizer.population=50 seed=1`. Empty if nothing is swept."""
+Labelled = tuple[str, Settings]
+"""A run's swept values, such as `optimizer.population=50 seed=1`, and its settings."""
 
 
 @dataclass(frozen=True)
 class Config:
     path: Path
     overrides: tuple[str, ...]
-    variants: list[Variant]
+    runs: list[Labelled]
     targets: list[DataSettings]
     """The data of each swept target, including those that the command at hand does not train."""
     warnings: list[str]
@@ -37,29 +31,29 @@ class Config:
 def load_config(path: Path, overrides: Sequence[str] = (), *, sweep: bool) -> Config:
     """With `sweep`, every combination and every fold; without, the config's own values."""
     tree, section, fixed = _read(path, overrides)
-    written = read_grid(section)
-    grid = written.without([*fixed, *implied.displaced_budget(fixed)])
-    check_size(grid.size(), section or tree)
-    swept = set(grid.axes)
+    written = read_sweep(section)
+    plan = written.without([*fixed, *implied.displaced_budget(fixed)])
+    check_size(plan.size(), section or tree)
+    swept = set(plan.axes)
 
-    points = list(grid.points()) if sweep else [{}]
+    points = list(plan.points()) if sweep else [{}]
     as_written = [validate(_merged(tree, point, fixed, swept)) for point in points]
     runs = [implied.normalised(settings) for settings in as_written]
     shown = _merged(tree, points[0], fixed, swept)
-    warnings = implied.idle_keys(shown, as_written, [*fixed, *(() if sweep else grid.swept())])
+    warnings = implied.idle_keys(shown, as_written, [*fixed, *(() if sweep else plan.swept())])
     if sweep:
         check_size(sum(map(_fold_count, runs)), section or tree)
     elif (folds := _fold_count(runs[0])) > 1:
         warnings.append(f"training only fold 1 of {folds}. Set split.fold, or use `anfis sweep`.")
-    variants = [
-        variant
+    labelled = [
+        each
         for point, settings in zip(points, runs, strict=True)
-        for variant in _folds(settings, _label(point, fixed), every=sweep)
+        for each in _folds(settings, _label(point, fixed), every=sweep)
     ]
     # Overrides do not hide a swept target: it stays out of the inputs when it is not trained.
     elsewhere = {key: node for key, node in fixed.items() if key != ("data", "target")}
     targets = [validate(_merged(tree, each, elsewhere, swept)).data for each in _targets(written)]
-    return Config(path, tuple(overrides), variants, targets, warnings)
+    return Config(path, tuple(overrides), labelled, targets, warnings)
 
 
 def _read(path: Path, overrides: Sequence[str]) -> tuple[Node, Node | None, Assignments]:
@@ -100,15 +94,15 @@ def _merged(tree: Node, point: Assignments, fixed: Assignments, swept: set[Key])
             tree = assign(tree, key, Node(None, node.place))
     for key, node in fixed.items():
         tree = assign(tree, key, node)
-    return implied.with_implied(tree, set() if point else swept)
+    return tree if point else implied.with_implied(tree, swept)
 
 
-def _targets(grid: Grid) -> list[Assignments]:
+def _targets(plan: Sweep) -> list[Assignments]:
     """Each distinct way in which the sweep sets the data's source and target."""
     keys = [("data",), ("data", "source"), ("data", "target")]
-    if not grid.swept() & {("data",), ("data", "target")}:
+    if not plan.swept() & {("data",), ("data", "target")}:
         return []
-    narrowed = grid.without([key for key in grid.swept() if key not in keys])
+    narrowed = plan.without([key for key in plan.swept() if key not in keys])
     return [point for point in narrowed.points() if point]
 
 
@@ -116,13 +110,13 @@ def _fold_count(settings: Settings) -> int:
     return settings.split.folds if settings.split.folds and not settings.split.fold else 1
 
 
-def _folds(settings: Settings, words: list[str], every: bool) -> list[Variant]:
+def _folds(settings: Settings, words: list[str], every: bool) -> list[Labelled]:
     if (count := _fold_count(settings)) == 1:
-        return [Variant(settings, " ".join(words))]
+        return [(" ".join(words), settings)]
     return [
-        Variant(
-            settings.model_copy(update={"split": settings.split.model_copy(update={"fold": fold})}),
+        (
             " ".join([*words, f"split.fold={fold}"]),
+            settings.model_copy(update={"split": settings.split.model_copy(update={"fold": fold})}),
         )
         for fold in range(1, (count if every else 1) + 1)
     ]

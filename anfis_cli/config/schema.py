@@ -1,29 +1,23 @@
-"""The settings of one run."""
+"""The settings of one run: its data, its split and its recipe."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import Field
 
-from anfis_cli.config import spelling
-
-WHOLE = BeforeValidator(spelling.whole_number)
-ANY_CASE = BeforeValidator(spelling.lower_case)
-ONE_OR_MORE = BeforeValidator(spelling.column_list)
-
-Count = Annotated[int, Field(ge=1, le=10**12), WHOLE]
-Seed = Annotated[int, Field(ge=0), WHOLE]
-Fraction = Annotated[float, Field(ge=0, lt=1)]
-ColumnKey = str | int
-"""A column's name, or its position from 1."""
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
-    )
+from anfis_cli.config.fields import (
+    ANY_CASE,
+    ONE_OR_MORE,
+    WHOLE,
+    ColumnKey,
+    Count,
+    Fraction,
+    Frozen,
+    Seed,
+)
+from anfis_cli.config.recipe import Recipe
 
 
-class DataSettings(Section):
+class DataSettings(Frozen):
     source: str
     target: ColumnKey | None = None
     inputs: Annotated[tuple[ColumnKey, ...] | Literal["all"] | None, ONE_OR_MORE] = None
@@ -38,7 +32,7 @@ class DataSettings(Section):
     header: bool | Count | None = None
 
 
-class SplitSettings(Section):
+class SplitSettings(Frozen):
     test_fraction: Fraction = 0.2
     validation_fraction: Fraction = 0.0
     seed: Seed = 0
@@ -49,39 +43,13 @@ class SplitSettings(Section):
     test_file: str | None = None
 
 
-class ModelSettings(Section):
-    rules: Annotated[Count | Literal["auto"], ANY_CASE] = "auto"
-    membership: Annotated[Literal["gaussian", "bell", "triangular", "trapezoidal"], ANY_CASE] = (
-        "gaussian"
-    )
-    partition: Annotated[Literal["fcm", "subtractive", "grid"], ANY_CASE] = "fcm"
-    sets: Count | tuple[Count, ...] = 2
-    radius: Annotated[float, Field(gt=0)] = 0.5
-    start: Annotated[Literal["global", "local"], ANY_CASE] = "global"
-    start_width: Annotated[float, Field(ge=1e-3, le=1e3)] = 1.0
-    warp: Annotated[bool | Literal["auto"], ANY_CASE] = "auto"
-    effort: Annotated[float, Field(gt=0, le=1000)] = 1.0
+class _Rows(Frozen):
+    """A base of its own, which puts these keys before the recipe's."""
 
-
-class OptimizerSettings(Section):
-    name: Annotated[str, BeforeValidator(spelling.optimizer_name)] = "none"
-    population: Annotated[int, Field(ge=4), WHOLE] = 50
-    iterations: Count | None = None
-    evaluations: Count | None = None
-    search: Annotated[Literal["premise", "all"], ANY_CASE] = "premise"
-    centre_bound: Annotated[float, Field(ge=0, le=1e3)] = 0.5
-    width_bound: Annotated[float, Field(ge=1, le=1e3)] = 8.0
-    consequent_bound: Annotated[float, Field(ge=0, le=1e3)] = 1.0
-    parameters: Annotated[dict[str, Any], BeforeValidator(spelling.free_value)] = {}
-
-
-class Settings(Section):
     name: Annotated[str, Field(min_length=1, max_length=200)]
     data: DataSettings
-    split: SplitSettings = SplitSettings()
-    model: ModelSettings = ModelSettings()
-    optimizer: OptimizerSettings = OptimizerSettings()
-    refine: Annotated[Literal["none", "lm", "hybrid"], ANY_CASE] = "lm"
-    refine_steps: Annotated[Count | Literal["auto"], ANY_CASE] = "auto"
-    ensemble: Count = 1
-    seed: Seed = 0
+    split: SplitSettings = Field(default_factory=SplitSettings)
+
+
+class Settings(Recipe, _Rows):
+    pass

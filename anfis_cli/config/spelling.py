@@ -9,10 +9,6 @@ def lower_case(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value
 
 
-def optimizer_name(value: Any) -> Any:
-    return value if ":" in str(value) else lower_case(value)
-
-
 def decimal(value: Any) -> Decimal | None:
     """The exact number that a value spells, if it is one of a sensible size."""
     with suppress(InvalidOperation):

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from anfis_cli.arrays import Indices
-from anfis_cli.datasets.column import MISSING, Column, Mask
 from anfis_cli.datasets.screening import wild_values
-from anfis_cli.datasets.table import Table
 from anfis_cli.errors import InputError
+from anfis_cli.tables.column import MISSING, Column, Mask
+from anfis_cli.tables.table import Table
 
 _NAMED_CELLS = 5
 _LARGEST = 1e100

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from anfis_cli.arrays import Floats, Indices
+from anfis_cli.model.variables import ColumnSpec
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,14 @@ class Dataset:
     test_file_rows: int = 0
     """How many of the last rows came from `split.test_file`."""
 
+    @property
+    def input_specs(self) -> list[ColumnSpec]:
+        return [ColumnSpec(name, self.levels.get(name, ())) for name in self.input_names]
+
+    @property
+    def target_spec(self) -> ColumnSpec:
+        return ColumnSpec(self.target_name)
+
 
 @dataclass(frozen=True)
 class Split:
@@ -29,3 +38,8 @@ class Split:
     train: Indices
     validation: Indices
     test: Indices
+
+    @property
+    def parts(self) -> dict[str, Indices]:
+        """Those that have rows."""
+        return {part: rows for part, rows in vars(self).items() if len(rows)}

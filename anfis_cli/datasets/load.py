@@ -9,19 +9,22 @@ from pathlib import Path
 import numpy as np
 
 from anfis_cli.arrays import Indices
-from anfis_cli.config.schema import ColumnKey, DataSettings, SplitSettings
-from anfis_cli.datasets import limits, mackey_glass, screening
+from anfis_cli.config.fields import ColumnKey
+from anfis_cli.config.schema import DataSettings, SplitSettings
+from anfis_cli.datasets import mackey_glass, screening
 from anfis_cli.datasets.catalogue import BUILT_IN, BuiltIn
 from anfis_cli.datasets.checks import Inspection, require_numeric_target
-from anfis_cli.datasets.column import Column, Mask
 from anfis_cli.datasets.dataset import Dataset
 from anfis_cli.datasets.download import OnDownload, obtain, unwatched
-from anfis_cli.datasets.names import find_column
 from anfis_cli.datasets.roles import Find, Roles, assign_roles, screen_inputs
-from anfis_cli.datasets.sources import Reading
-from anfis_cli.datasets.table import Table
 from anfis_cli.errors import InputError, suggestion
 from anfis_cli.files import expand_home
+from anfis_cli.tables import limits
+from anfis_cli.tables.column import Column, Mask
+from anfis_cli.tables.file_table import FileTable
+from anfis_cli.tables.names import find_column
+from anfis_cli.tables.sources import Reading
+from anfis_cli.tables.table import Table
 
 Notify = Callable[[str], None]
 
@@ -34,11 +37,12 @@ def load_dataset(
     excluded: Sequence[ColumnKey] = (),
     notify: Notify = lambda note: None,
     on_download: OnDownload = unwatched,
+    table: Table | None = None,
 ) -> tuple[Dataset, DataSettings]:
     """The rows, and the settings with real column names.
 
     Paths are relative to `folder`. The `excluded` columns, a sweep's other targets, never become
-    inputs. `notify` hears of whatever is left out.
+    inputs. `notify` hears of whatever is left out. A `table` takes the place of `data.source`.
     """
     reading = Reading(data.sheet, data.encoding, data.separator, data.decimal, data.header)
     if built_in := BUILT_IN.get(data.source.lower()):
@@ -53,7 +57,7 @@ def load_dataset(
         categorical = {names[position] for position in roles.codes}
         keep = np.ones(len(columns[0].numbers), dtype=bool)
     else:
-        table = Table(_source_path(data.source, folder), reading)
+        table = table or FileTable(_source_path(data.source, folder), reading)
         names, aliases, units, find = table.names, {}, table.units, table.find
         roles = assign_roles(names, find, data, split, excluded, None)
         columns, roles, categorical, keep = _own_columns(table, roles, data, notify)
@@ -61,7 +65,7 @@ def load_dataset(
     used = [columns[position] for position in roles.in_use]
     test_rows = 0
     if split.test_file:
-        test_table = Table(folder / expand_home(split.test_file), reading)
+        test_table = FileTable(folder / expand_home(split.test_file), reading)
         extra, keep_extra = _test_columns(
             test_table, used, roles, categorical, aliases, data, notify
         )
@@ -90,7 +94,7 @@ def _source_path(source: str, folder: Path) -> Path:
 
 def _built_in_columns(name: str, built_in: BuiltIn, on_download: OnDownload) -> list[Column]:
     if built_in.published:
-        table = Table(obtain(name, built_in.published, on_download), Reading())
+        table = FileTable(obtain(name, built_in.published, on_download), Reading())
         values = [column.numbers for column in table.read(range(len(built_in.columns)))[0]]
     else:
         values = list(mackey_glass.rows().T)

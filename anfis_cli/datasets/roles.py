@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from anfis_cli.config.schema import ColumnKey, DataSettings, SplitSettings
+from anfis_cli.config.fields import ColumnKey
+from anfis_cli.config.schema import DataSettings, SplitSettings
 from anfis_cli.datasets import screening
 from anfis_cli.datasets.catalogue import BuiltIn
-from anfis_cli.datasets.column import Column
 from anfis_cli.errors import InputError
+from anfis_cli.tables.column import Column
 
 Find = Callable[[ColumnKey, str], int]
 """From a key, and the setting that gave it, to a column's position."""
@@ -80,31 +81,25 @@ def screen_inputs(
 ) -> list[int]:
     """What `inputs: all` means for a user's table: all that could be known for a new row."""
     in_order = [columns[position] for position in sorted([*roles.inputs, roles.target])]
-    seconds = screening.second_targets(in_order, columns[roles.target])
-    targets = [columns[position] for position in (roles.target, *roles.other_targets)] + seconds
-    reasons = {
-        position: screening.why_unfit(columns[position], targets, position in roles.codes)
-        for position in roles.inputs
-    }
-    if roles.group in reasons and columns[roles.group].is_text:
-        reasons[roles.group] = "the groups' names, which held-out rows never share"
-    inputs = [position for position, reason in reasons.items() if reason is None]
-    left_out = [
-        f"'{columns[position].name}' ({reason})"
-        for position, reason in reasons.items()
-        if reason and reason != "empty"
-    ]
-    if not inputs and len(reasons) == 1 and not columns[roles.inputs[0]].is_text:
-        # A curve y = f(x): the only other column is its input, however closely y follows it.
-        return roles.inputs
+    codes = [columns[position].name for position in roles.codes]
+    others = [columns[position] for position in roles.other_targets]
+    reasons = screening.screen(in_order, columns[roles.target], codes, others)
+    if roles.group in roles.inputs and (group := columns[roles.group]).is_text:
+        reasons[group.name] = "the groups' names, which held-out rows never share"
+    for name, reason in list(reasons.items()):
+        if reason == screening.SECOND_TARGET:
+            notify(f"inputs: all includes '{name}', which looks like a second target.")
+        if reason in (screening.SECOND_TARGET, screening.CONSTANT):
+            del reasons[name]
+    inputs = [position for position in roles.inputs if columns[position].name not in reasons]
+    left_out = ", ".join(
+        f"'{name}' ({reason})" for name, reason in reasons.items() if reason != screening.EMPTY
+    )
     if not inputs:
         raise InputError(
-            f"data.inputs: `all` leaves no input, after leaving out {', '.join(left_out)}. "
+            f"data.inputs: `all` leaves no input, after leaving out {left_out}. "
             "List the inputs by name."
         )
     if left_out:
-        notify(f"inputs: all leaves out {', '.join(left_out)}. List the inputs to use them.")
-    for name in (columns[position].name for position in inputs):
-        if any(name == column.name for column in seconds):
-            notify(f"inputs: all includes '{name}', which looks like a second target.")
+        notify(f"inputs: all leaves out {left_out}. List the inputs to use them.")
     return inputs

@@ -1,14 +1,17 @@
 """Columns that should not be inputs, and values that cannot be right."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from anfis_cli.arrays import Floats
-from anfis_cli.datasets import limits
-from anfis_cli.datasets.column import MISSING, Column, Mask
-from anfis_cli.datasets.names import is_unnamed
+from anfis_cli.tables import limits
+from anfis_cli.tables.column import MISSING, Column, Mask
+from anfis_cli.tables.names import is_unnamed
+
+EMPTY, CONSTANT = "empty", "constant"
+SECOND_TARGET = "looks like a second target, which would not be known for a new row"
 
 _SAMPLE_ROWS = 20_000
 _COUNTER_NAME = re.compile(r"(?i:(.*[\W_])?(id|index|idx|no|nr|number|row|#)\.?)|.*[a-z]I[Dd]")
@@ -42,14 +45,44 @@ def too_many_levels(column: Column) -> bool:
     return len(levels) > min(limits.MAX_LEVELS, max(10, np.sum(codes != MISSING) // 2))
 
 
-def why_unfit(column: Column, targets: Sequence[Column], is_code: bool = False) -> str | None:
+def screen(
+    columns: Sequence[Column],
+    target: Column,
+    codes: Collection[str],
+    other_targets: Sequence[Column] = (),
+) -> dict[str, str]:
+    """By name, why some `columns`, which are in the file's order, should not be inputs."""
+    seconds = _second_targets(columns, target)
+    candidates = [column for column in columns if column is not target]
+    reasons = {}
+    for column in candidates:
+        is_code = column.name in codes
+        reason = _why_unfit(column, [target, *other_targets, *seconds], is_code)
+        if not reason and _is_constant(column, column.is_text or is_code):
+            reason = CONSTANT
+        if not reason and any(column is each for each in seconds):
+            reason = SECOND_TARGET
+        if reason:
+            reasons[column.name] = reason
+    # A curve y = f(x): the only other column is its input, even if it counts or y follows it.
+    is_curve = len(candidates) == 1 and not candidates[0].is_text
+    return {} if is_curve and not {EMPTY, CONSTANT} & set(reasons.values()) else reasons
+
+
+def _is_constant(column: Column, as_text: bool) -> bool:
+    if as_text:
+        return len(column.categories[0]) == 1
+    return not column.unreadable.any() and np.nanmin(column.numbers) == np.nanmax(column.numbers)
+
+
+def _why_unfit(column: Column, targets: Sequence[Column], is_code: bool = False) -> str | None:
     """Why a column is no input unless the user names it."""
     as_text = column.is_text or is_code
     filled = column.categories[1] != MISSING if as_text else ~np.isnan(column.numbers)
     filled = filled | (column.unreadable & (not as_text))
     observed = ~np.isnan(targets[0].numbers)
     if not filled.any():
-        return "empty"
+        return EMPTY
     if 2 * np.sum(filled & observed) < observed.sum():
         return "mostly empty"
     if as_text:
@@ -85,7 +118,7 @@ def agreement(column: Column, other: Column) -> float:
     return abs(_correlation(*ranks))
 
 
-def second_targets(columns: Sequence[Column], target: Column) -> list[Column]:
+def _second_targets(columns: Sequence[Column], target: Column) -> list[Column]:
     """Columns that look like another outcome, by name, place and how they follow the target."""
     columns = [each for each in columns if each is target or np.isnan(each.numbers).mean() < 0.5]
     place = [column.name for column in columns].index(target.name)

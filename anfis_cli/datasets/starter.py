@@ -3,16 +3,16 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from anfis_cli.datasets import screening
 from anfis_cli.datasets.checks import Inspection, require_numeric_target
-from anfis_cli.datasets.column import Column
-from anfis_cli.datasets.names import is_unnamed, matches
-from anfis_cli.datasets.table import Table
 from anfis_cli.errors import InputError
+from anfis_cli.tables.column import Column
+from anfis_cli.tables.file_table import FileTable
+from anfis_cli.tables.names import is_unnamed, matches
 
 _MOST_CODES = 12
 _YAML_WORDS = {"true", "false", "yes", "no", "on", "off", "null", "y", "n", "all", "none"}
@@ -31,19 +31,20 @@ split:
 
 
 def starter_config(
-    table: Table, source: str, target_key: str, notify: Callable[[str], None]
+    table: FileTable, source: str, target_key: str, notify: Callable[[str], None]
 ) -> str:
     is_position = target_key.isdecimal() and not matches(table.names, target_key)
     place = table.find(int(target_key) if is_position else target_key, "--target")
     columns, lines = table.read(range(len(table.names)))
     target = columns[place]
     require_numeric_target(table, target)
-    left_out = _left_out(columns, target)
+    codes = [each.name for each in columns if each is not target and _mixes_codes_and_words(each)]
+    left_out = screening.screen(columns, target, codes)
     inputs = [each for each in columns if each is not target and each.name not in left_out]
     if not inputs:
         reasons = "".join(f"\n  {name}: {reason}" for name, reason in left_out.items())
         raise InputError(f"{table.label} has no column that could be an input.{reasons}")
-    codes = [column.name for column in inputs if _mixes_codes_and_words(column)]
+    codes = [name for name in codes if name not in left_out]
     categorical = {column.name for column in inputs if column.is_text} | set(codes)
     inspection = Inspection(table, lines, [*inputs, target], categorical)
     inspection.refuse_typos()
@@ -59,7 +60,7 @@ def starter_config(
         remark = _describe(column, column.name in categorical, target)
         text.append(f"    - {_scalar(column.name)}  {_comment(remark)}")
     for name, reason in left_out.items():
-        if not (reason == "empty" and is_unnamed(name)):
+        if not (reason == screening.EMPTY and is_unnamed(name)):
             text.append(f"    # - {_scalar(name)}  {_comment(f'left out: {reason}')}")
             notify(f"Left out '{name}': {reason}. If it is an input, uncomment it in the config.")
     listed = ", ".join(map(_scalar, codes))
@@ -69,33 +70,6 @@ def starter_config(
         f"For {table.label}, {len(lines):,} rows. Run it with `anfis train THIS_FILE`."
     )
     return "\n".join([title, *text, _REST])
-
-
-def _left_out(columns: Sequence[Column], target: Column) -> dict[str, str]:
-    seconds = screening.second_targets(columns, target)
-    reasons = {}
-    for column in columns:
-        if column is target:
-            continue
-        is_code = _mixes_codes_and_words(column)
-        reason = screening.why_unfit(column, [target, *seconds], is_code)
-        if not reason and _is_constant(column, column.is_text or is_code):
-            reason = "constant"
-        if not reason and any(column is each for each in seconds):
-            reason = "looks like a second target, which would not be known for a new row"
-        if reason:
-            reasons[column.name] = reason
-    # A curve y = f(x): the only other column is its input, even if it counts or y follows it.
-    is_curve = len(columns) == 2 and not any(
-        each.is_text or reasons.get(each.name) in ("empty", "constant") for each in columns
-    )
-    return {} if is_curve else reasons
-
-
-def _is_constant(column: Column, as_text: bool) -> bool:
-    if as_text:
-        return len(column.categories[0]) == 1
-    return not column.unreadable.any() and np.nanmin(column.numbers) == np.nanmax(column.numbers)
 
 
 def _mixes_codes_and_words(column: Column) -> bool:

@@ -7,14 +7,13 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
-from anfis_cli.analysis.effects import typical_row
-from anfis_cli.analysis.ties import find_ties
-from anfis_cli.analysis.wording import decimals, value_text
 from anfis_cli.errors import InputError
+from anfis_cli.explain.effects import typical_row
+from anfis_cli.explain.ties import find_ties
 from anfis_cli.export import excel_rules
 from anfis_cli.export.excel_rules import FIRST_COLUMN, LEVEL_ROW, VALUE_ROW, write_text
 from anfis_cli.export.handover import Handover
-from anfis_cli.model.variables import Category, Number, column_spans
+from anfis_cli.model.variables import column_spans
 
 MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
 _RESULT_ROW, _FIRST_INPUT_ROW = 3, 6
@@ -38,7 +37,7 @@ def render(handover: Handover) -> bytes:
         # A fixed date, so that the same model gives the same bytes.
         book.set_properties({"created": datetime(2000, 1, 1)})
         styles = {name: book.add_format(style) for name, style in _STYLES.items()}
-        styles["result"].set_num_format(f"{0:.{decimals(model.target)}f}")
+        styles["result"].set_num_format(f"{0:.{model.target.decimals}f}")
         front = book.add_worksheet("Predict")
         entries = [f"Predict!$B${_FIRST_INPUT_ROW + 1 + j}" for j in range(len(model.inputs))]
         prediction = excel_rules.add_sheets(book, handover, entries, example, styles["head"])
@@ -73,7 +72,7 @@ def _write_result(
     write_text(sheet, _RESULT_ROW, 0, target.name, styles["title"])
     sheet.write_formula(_RESULT_ROW, 1, formula, styles["result"], value)
     write_text(sheet, _RESULT_ROW, 2, handover.units.get(target.name, ""))
-    sheet.write_string(_RESULT_ROW, 3, f"trained on {_range_text(target)}")
+    sheet.write_string(_RESULT_ROW, 3, f"trained on {target.range_text}")
 
 
 def _write_inputs(
@@ -90,20 +89,20 @@ def _write_inputs(
         write_text(sheet, row, 0, variable.name)
         write_text(sheet, row, 2, handover.units.get(variable.name, ""))
         rule: dict[str, object]
-        if isinstance(variable, Category):
+        if variable.levels:
             first, last = FIRST_COLUMN + span.start, FIRST_COLUMN + span.stop - 1
             style = styles["entry" if excel_rules.has_number_levels(variable) else "text entry"]
             excel_rules.write_level(
                 sheet, row, 1, variable, variable.levels[int(example[j])], style
             )
-            write_text(sheet, row, 3, ", ".join(variable.levels))
+            write_text(sheet, row, 3, variable.range_text)
             levels = xl_range_abs(LEVEL_ROW, first, LEVEL_ROW, last)
             rule = {"validate": "list", "source": f"=Rules!{levels}"}
             known = f"ISNUMBER(Rules!{xl_rowcol_to_cell(VALUE_ROW, first)})"
             check = f'=IF({known},"ok","choose from the list")'
         else:
             sheet.write_number(row, 1, example[j], styles["entry"])
-            sheet.write_string(row, 3, _range_text(variable))
+            sheet.write_string(row, 3, variable.range_text)
             rule = {"validate": "custom", "value": f"=ISNUMBER({cell})"}
             rule["error_message"] = "Enter a number."
             outside = f"OR({cell}<{variable.low:.17G},{cell}>{variable.high:.17G})"
@@ -118,7 +117,3 @@ def _write_inputs(
         sheet.set_column(column, column, width)
     sheet.hide_gridlines(2)
     sheet.fit_to_pages(1, 0)
-
-
-def _range_text(variable: Number) -> str:
-    return f"{value_text(variable, variable.low)} to {value_text(variable, variable.high)}"

@@ -13,7 +13,7 @@ from anfis_cli.arrays import Floats
 from anfis_cli.export.handover import Handover
 from anfis_cli.export.outlines import OUTLINES
 from anfis_cli.model.rules import RuleBase
-from anfis_cli.model.variables import Category, column_spans
+from anfis_cli.model.variables import Variable, column_spans
 
 LEVEL_ROW, VALUE_ROW, FIRST_RULE_ROW = 1, 2, 6
 _MATCH, _STRENGTH, _PROPOSAL, FIRST_COLUMN = 2, 3, 4, 5
@@ -50,13 +50,13 @@ def write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) 
     sheet.write_string(row, column, f"{text} " if text.endswith("</r>") else text, style)
 
 
-def has_number_levels(variable: Category) -> bool:
+def has_number_levels(variable: Variable) -> bool:
     """Whether a spreadsheet would show each level as it is, if it were typed as a number."""
     return all(_PLAIN_NUMBER.fullmatch(level) for level in variable.levels)
 
 
 def write_level(
-    sheet: Any, row: int, column: int, variable: Category, level: str, style: Any = None
+    sheet: Any, row: int, column: int, variable: Variable, level: str, style: Any = None
 ) -> None:
     if has_number_levels(variable):
         sheet.write_number(row, column, float(level), style)
@@ -71,7 +71,7 @@ def _write_columns(sheet: Any, handover: Handover, entries: list[str], values: F
     for j, column in enumerate(handover.columns):
         variable, entry, at = column.variable, entries[column.position], FIRST_COLUMN + j
         write_text(sheet, 0, at, variable.name)
-        if isinstance(variable, Category):
+        if variable.levels:
             write_level(sheet, LEVEL_ROW, at, variable, column.level or "")
             span = spans[column.position]
             first, last = FIRST_COLUMN + span.start, FIRST_COLUMN + span.stop - 1
@@ -87,7 +87,7 @@ def _write_columns(sheet: Any, handover: Handover, entries: list[str], values: F
 
 def _write_titles(sheet: Any, handover: Handover, head: Any) -> None:
     row, count = FIRST_RULE_ROW - 1, len(handover.columns)
-    match = "Squared distance" if handover.shape.fallback is None else "Membership"
+    match = OUTLINES[handover.shape.name].strength.excel_title
     sheet.write_row(row, 0, ["Member", "Rule", match, "Strength", "Proposal"], head)
     for block, title in enumerate(["Centres", "Inverse widths", "Slopes"]):
         first = FIRST_COLUMN + block * count
@@ -102,27 +102,25 @@ def _write_titles(sheet: Any, handover: Handover, head: Any) -> None:
 def _write_rules(sheet: Any, member: RuleBase, number: int, first: int, values: Floats) -> None:
     shape, (rules, count) = member.shape, member.centres.shape
     x = xl_range_abs(VALUE_ROW, FIRST_COLUMN, VALUE_ROW, FIRST_COLUMN + count - 1)
-    offsets = (values - member.centres) * member.inverse_widths
-    if shape.fallback is None:
-        # Relative to the nearest rule, so that a far row does not give 0 / 0.
-        matches = (offsets**2).sum(axis=1)
-        strengths = np.exp((matches.min() - matches) / 2)
-        match_formula = "SUM({z}^2)"
-        nearest = f"MIN({xl_range_abs(first, _MATCH, first + rules - 1, _MATCH)})"
-        strength_formula = f"=EXP(MAX(-700,({nearest}-{{match}})/2))"
-    else:
-        matches = shape.grade(offsets).prod(axis=1)
-        strengths = matches + shape.fallback / rules
-        match_formula = f"PRODUCT({OUTLINES[shape.name].excel})"
-        strength_formula = f"={{match}}+{shape.fallback:G}/{rules}"
+    outline, all_matches = (
+        OUTLINES[shape.name],
+        xl_range_abs(first, _MATCH, first + rules - 1, _MATCH),
+    )
+    matches, strengths = outline.strength.match(member, values), member.strengths(values)[:, 0]
     proposals = member.proposals(values)[:, 0]
     parameters = np.hstack([member.centres, member.inverse_widths, member.consequents]).tolist()
     starts = range(FIRST_COLUMN, FIRST_COLUMN + 3 * count, count)
     for k, row in enumerate(range(first, first + rules)):
         centres, inverse_widths, slopes = (xl_range(row, at, row, at + count - 1) for at in starts)
         constant = xl_rowcol_to_cell(row, starts.stop)
-        match = match_formula.format(z=f"(({x}-{centres})*{inverse_widths})")
-        strength = strength_formula.format(match=xl_rowcol_to_cell(row, _MATCH))
+        z = f"(({x}-{centres})*{inverse_widths})"
+        match = outline.strength.excel_match.format(z=z, grade=outline.excel.format(z=z))
+        strength = "=" + outline.strength.excel.format(
+            match=xl_rowcol_to_cell(row, _MATCH),
+            matches=all_matches,
+            fallback=shape.fallback,
+            rules=rules,
+        )
         proposal = f"=SUMPRODUCT({x},{slopes})+{constant}"
         sheet.write_row(row, 0, [number, k + 1])
         sheet.write_array_formula(row, _MATCH, row, _MATCH, f"{{={match}}}", None, matches[k])

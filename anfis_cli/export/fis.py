@@ -6,13 +6,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from anfis_cli.analysis.wording import titled
 from anfis_cli.arrays import Floats
 from anfis_cli.errors import InputError
 from anfis_cli.export.handover import Handover
 from anfis_cli.export.outlines import OUTLINES
 from anfis_cli.model.rules import RuleBase
-from anfis_cli.model.variables import Number, Variable
+from anfis_cli.model.variables import Variable
+from anfis_cli.text.wording import titled
 
 FUZZYLITE_FAINTEST = 1e-6
 _RULE_WORDS = {"if", "is", "then", "and", "or", "with", "not", "any"}
@@ -30,7 +30,7 @@ def render(handover: Handover, weight: float = 1.0) -> bytes:
 
     sets, premises = _sets(base)
     consequents, weights = base.consequents, [weight] * len(premises)
-    if base.shape.fallback is not None:
+    if base.shape.fallback:
         premises = np.vstack([premises, np.zeros_like(premises[0])])
         consequents = np.vstack([consequents, consequents.mean(axis=0)])
         weights.append(weight * base.shape.fallback)
@@ -75,7 +75,7 @@ def _refuse_what_does_not_fit(handover: Handover) -> None:
         reasons["--set ensemble=1"] = (
             f"holds one rule base, and this model combines an ensemble of {len(model.members)}"
         )
-    if warped := [each.name for each in variables if isinstance(each, Number) and each.warp]:
+    if warped := [each.name for each in variables if each.warp]:
         reasons["--set model.warp=false"] = (
             f"has only straight-line consequents, and this model warps {', '.join(warped)}"
         )
@@ -109,14 +109,9 @@ def _note_faint_rules(handover: Handover) -> None:
     """Work out what fuzzylite will make of the training rows, and say so if it matters."""
     base, target = handover.members[0], handover.model.target
     columns = handover.column_values(handover.sample)
-    strengths = np.array(
-        [
-            base.shape.grade((columns - centres) * inverse_widths).prod(axis=1)
-            for centres, inverse_widths in zip(base.centres, base.inverse_widths, strict=True)
-        ]
-    )
+    strengths = base.firing(columns)
     proposals = base.proposals(columns)
-    strengths = np.vstack([strengths, np.full(len(columns), base.shape.fallback or 0.0)])
+    strengths = np.vstack([strengths, np.full(len(columns), base.shape.fallback)])
     proposals = np.vstack([proposals, proposals.mean(axis=0)])
     strengths[strengths < FUZZYLITE_FAINTEST] = 0
     with np.errstate(invalid="ignore"):
@@ -151,7 +146,7 @@ def _printable(text: str) -> str:
 
 
 def _range(variable: Variable) -> tuple[float, float]:
-    if not isinstance(variable, Number):
+    if variable.levels:
         return 0, 1
     margin = 0 if variable.high > variable.low else 1
     return variable.low - margin, variable.high + margin

@@ -6,19 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from anfis_cli.analysis.wording import Units
 from anfis_cli.arrays import Floats
 from anfis_cli.model.model import Model
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import Shape
-from anfis_cli.model.variables import Category, Number, Variable, encode
+from anfis_cli.model.variables import Variable, encode
+from anfis_cli.text.wording import Units
 
 _SWITCHED_OFF = 1e-12
 """A scaled inverse width below this changes no prediction, and its width could overflow."""
 
 
 @dataclass(frozen=True)
-class Column:
+class EncodedColumn:
     """What rules see: a number as typed, its asinh if it is warped, or 1 or 0 for a level."""
 
     position: int
@@ -44,11 +44,11 @@ class Handover:
         return self.model.members[0].shape
 
     @cached_property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[EncodedColumn]:
         return [
-            Column(position, variable, level)
+            EncodedColumn(position, variable, level)
             for position, variable in enumerate(self.model.inputs)
-            for level in (variable.levels if isinstance(variable, Category) else [None])
+            for level in variable.levels or [None]
         ]
 
     @cached_property
@@ -78,7 +78,4 @@ class Handover:
 
     @cached_property
     def _scaling(self) -> Floats:
-        variables = [column.variable for column in self.columns]
-        return np.array(
-            [(each.gain, each.middle) if isinstance(each, Number) else (1, 0) for each in variables]
-        ).T
+        return np.array([(each.variable.gain, each.variable.middle) for each in self.columns]).T

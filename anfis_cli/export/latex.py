@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from anfis_cli.analysis.tex_text import PREAMBLE, escape
-from anfis_cli.analysis.wording import value_text
 from anfis_cli.export.handover import Handover
 from anfis_cli.export.outlines import OUTLINES
 from anfis_cli.model.rules import RuleBase
-from anfis_cli.model.variables import Number, Variable
+from anfis_cli.model.variables import Variable
+from anfis_cli.text.latex import PREAMBLE, escape
 
 _ROUNDING = 1e-8
 """Of the target's range: how far rounding the coefficients may move a training row."""
@@ -26,7 +25,7 @@ _HEAD = r"""\documentclass{article}
 def render(handover: Handover) -> bytes:
     digits = _digits_needed(handover)
     symbols = [
-        f"{'u' if _is_warped(column.variable) else 'x'}_{{{j}}}"
+        f"{'u' if column.variable.warp else 'x'}_{{{j}}}"
         for j, column in enumerate(handover.columns, 1)
     ]
     lines = [_HEAD, PREAMBLE, r"\begin{document}"]
@@ -49,8 +48,8 @@ def _variables(handover: Handover) -> list[str]:
     lines.append(r"Symbol & Meaning & Unit & Training range \\ \hline \endhead")
     for symbol, variable, level in rows:
         meaning, span = escape(variable.name), "0 or 1"
-        if isinstance(variable, Number):
-            ends = (value_text(variable, end) for end in (variable.low, variable.high))
+        if level is None:
+            ends = (variable.text(end) for end in (variable.low, variable.high))
             span = " to ".join(f"${_typeset(end)}$" for end in ends)
         else:
             meaning = f"1 if {meaning} is {escape(level or '')}, else 0"
@@ -63,9 +62,7 @@ def _formula(handover: Handover) -> list[str]:
     model, shape = handover.model, handover.shape
     count = len(model.members)
     mean = "v" if model.target.warp else "y"
-    weight = "w_k"
-    if shape.fallback is not None:
-        weight = f"(w_k + {_number(shape.fallback)} / K)"
+    weight = OUTLINES[shape.name].strength.latex.format(fallback=_number(shape.fallback))
     lines = [
         "Rule $k$ of $K$ fires with strength $w_k$ and proposes $f_k$. "
         + ("The model gives" if count == 1 else f"Each of the {count} members gives"),
@@ -88,7 +85,7 @@ def _formula(handover: Handover) -> list[str]:
         rf"\longequation{{u_{{{j}}} = "
         rf"\asinh((x_{{{j}}} {_signed(-warp.shift)}) / {_divisor(warp.scale)})}}"
         for j, column in enumerate(handover.columns, 1)
-        if isinstance(column.variable, Number) and (warp := column.variable.warp)
+        if (warp := column.variable.warp)
     ]
     return lines + (["Skewed inputs enter the rules as", *warps] if warps else [])
 
@@ -135,10 +132,6 @@ def _rounded(member: RuleBase, digits: int) -> RuleBase:
     return RuleBase(
         member.shape, *(np.char.mod(f"%.{digits}g", part).astype(float) for part in parts)
     )
-
-
-def _is_warped(variable: Variable) -> bool:
-    return isinstance(variable, Number) and variable.warp is not None
 
 
 def _number(value: float, digits: int = 15) -> str:

@@ -1,8 +1,52 @@
 """Each set shape in each format's own notation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from anfis_cli.arrays import Floats
+from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes.trapezoidal import PLATEAU
+
+
+@dataclass(frozen=True)
+class Strength:
+    """How memberships make a rule's strength."""
+
+    python: str
+    """Sets `strengths` from `offsets`, which holds each rule's list of z."""
+    excel_title: str
+    excel_match: str
+    """One number per rule, from the array {z}."""
+    excel: str
+    """From that {match}, and {matches}, the range of them all."""
+    latex: str
+    match: Callable[[RuleBase, Floats], Floats]
+    """The value of `excel_match`, for a workbook's example row."""
+
+
+_RELATIVE = Strength(
+    python="""\
+    # Gaussian sets, relative to the nearest rule, so that a far row does not give 0 / 0.
+    distances = [sum(z * z for z in rule) for rule in offsets]
+    nearest = min(distances)
+    strengths = [math.exp((nearest - distance) / 2) for distance in distances]""",
+    excel_title="Squared distance",
+    excel_match="SUM({z}^2)",
+    excel="EXP(MAX(-700,(MIN({matches})-{match})/2))",
+    latex="w_k",
+    match=lambda rules, row: (((row - rules.centres) * rules.inverse_widths) ** 2).sum(axis=1),
+)
+_WITH_FALLBACK = Strength(
+    python="""\
+    # Every rule keeps a faint strength, which decides the rows that no rule covers.
+    faint = {fallback!r} / len(rules)
+    strengths = [faint + math.prod({grade} for z in rule) for rule in offsets]""",
+    excel_title="Membership",
+    excel_match="PRODUCT({grade})",
+    excel="{match}+{fallback:G}/{rules}",
+    latex="(w_k + {fallback} / K)",
+    match=lambda rules, row: rules.firing(row)[:, 0],
+)
 
 
 @dataclass(frozen=True)
@@ -16,6 +60,7 @@ class Outline:
     fis: str
     fis_parameters: tuple[tuple[float, float, float], ...]
     """Each parameter as its multiples of the centre, the width and 1."""
+    strength: Strength = _WITH_FALLBACK
 
 
 _SLOPE = 1 - PLATEAU
@@ -27,6 +72,7 @@ OUTLINES = {
         latex=r"\exp(-z^2 / 2)",
         fis="gaussmf",
         fis_parameters=((0, 1, 0), (1, 0, 0)),
+        strength=_RELATIVE,
     ),
     "bell": Outline(
         python="1 / (1 + z * z * z * z)",

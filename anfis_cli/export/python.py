@@ -2,7 +2,7 @@
 
 from anfis_cli.export.handover import Handover
 from anfis_cli.export.outlines import OUTLINES
-from anfis_cli.model.variables import Category, Variable
+from anfis_cli.model.variables import Variable
 
 # Users' text enters only through repr(), never in a comment or a docstring.
 _MODULE = '''\
@@ -81,21 +81,10 @@ MEMBERS = [
 ]
 '''
 
-_IN_LOG_DOMAIN = """\
-    # Gaussian sets, relative to the nearest rule, so that a far row does not give 0 / 0.
-    distances = [sum(z * z for z in rule) for rule in offsets]
-    nearest = min(distances)
-    strengths = [math.exp((nearest - distance) / 2) for distance in distances]"""
-
-_WITH_FALLBACK = """\
-    # Every rule keeps a faint strength, which decides the rows that no rule covers.
-    faint = {fallback!r} / len(rules)
-    strengths = [faint + math.prod({grade} for z in rule) for rule in offsets]"""
-
 
 def render(handover: Handover) -> bytes:
     model, shape = handover.model, handover.shape
-    lines = []
+    outline, lines = OUTLINES[shape.name], []
     for member in handover.members:
         rules = zip(member.centres, member.inverse_widths, member.consequents, strict=True)
         written = (f"        {tuple(part.tolist() for part in rule)}," for rule in rules)
@@ -108,16 +97,14 @@ def render(handover: Handover) -> bytes:
         result='math.sinh(mean) * TARGET["scale"] + TARGET["shift"]'
         if model.target.warp
         else "mean",
-        strengths=_IN_LOG_DOMAIN
-        if shape.fallback is None
-        else _WITH_FALLBACK.format(fallback=shape.fallback, grade=OUTLINES[shape.name].python),
+        strengths=outline.strength.python.format(fallback=shape.fallback, grade=outline.python),
         members="\n".join(lines),
     ).encode()
 
 
 def _entry(variable: Variable, handover: Handover) -> str:
     entry: dict[str, object] = {"name": variable.name}
-    if isinstance(variable, Category):
+    if variable.levels:
         return repr(entry | {"levels": [str(level) for level in variable.levels]})
     entry["unit"] = handover.units.get(variable.name, "")
     entry |= {"low": float(variable.low), "high": float(variable.high)}

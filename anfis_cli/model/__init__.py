@@ -1,1 +1,1 @@
-"""The fuzzy model: its sets, its inference and the ways to fit it."""
+"""What a fitted model is, and how it predicts. Nothing here fits one."""

@@ -8,7 +8,7 @@ import numpy as np
 from anfis_cli.arrays import Floats
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import SHAPES
-from anfis_cli.model.variables import Category, Number, Variable, Warp, encode
+from anfis_cli.model.variables import Number, Variable, encode, variable_from_json
 
 _BLOCK_ROWS = 16_384
 _ARRAYS = ("centres", "inverse_widths", "consequents")
@@ -49,19 +49,11 @@ class Model:
     def from_json(cls, stored: dict[str, Any]) -> Self:
         shape = SHAPES[stored["membership"]]
         return cls(
-            inputs=tuple(
-                Category(each["name"], tuple(each["levels"])) if "levels" in each else _number(each)
-                for each in stored["inputs"]
-            ),
-            target=_number(stored["target"]),
+            inputs=tuple(map(variable_from_json, stored["inputs"])),
+            target=variable_from_json(stored["target"]),
             members=tuple(
                 RuleBase(shape, *(np.array(member[name], dtype=float) for name in _ARRAYS))
                 for member in stored["members"]
             ),
             trim=stored["trim"],
         )
-
-
-def _number(stored: dict[str, Any]) -> Number:
-    warp = Warp(**stored["warp"]) if stored["warp"] else None
-    return Number(stored["name"], stored["low"], stored["high"], warp)

@@ -22,16 +22,28 @@ class RuleBase:
     consequents: Floats
     """Rules × (columns + 1): the slopes, then the constant."""
 
+    def __len__(self) -> int:
+        return len(self.consequents)
+
     def offsets(self, columns: Floats) -> Floats:
         """Each row's distance from each set's centre, as rules × columns × rows."""
         return np.ascontiguousarray(columns.T) - self.centres[:, :, None]
 
+    def grades(self, columns: Floats, span: slice) -> Floats:
+        """Each rule's membership in one variable, whose `columns` lie at `span`: rules × rows."""
+        return self.shape.firing(self.centres[:, span], self.inverse_widths[:, span], columns)
+
+    def firing(self, columns: Floats) -> Floats:
+        """The product of each rule's memberships, as rules × rows."""
+        return self.grades(columns, slice(None))
+
+    def strengths(self, columns: Floats) -> Floats:
+        """In proportion to `firing`, but never 0 for all rules."""
+        return self.shape.strengths(self.centres, self.inverse_widths, columns)
+
     def weights(self, columns: Floats) -> Floats:
         """Normalised strengths, as rules × rows."""
-        if self.shape.fallback is None:
-            strengths = self._gaussian_strengths(columns)
-        else:
-            strengths = self._products(columns) + self.shape.fallback / len(self.centres)
+        strengths = self.strengths(columns)
         strengths /= strengths.sum(axis=0)
         return strengths
 
@@ -48,19 +60,3 @@ class RuleBase:
                 "kn,kn->n", self.weights(block), self.proposals(block)
             )
         return outputs
-
-    def _gaussian_strengths(self, columns: Floats) -> Floats:
-        """Relative to each row's strongest rule. −z²/2 is multiplied out to two matrix products."""
-        precisions = self.inverse_widths**2
-        logs = (precisions * self.centres) @ columns.T
-        logs -= (0.5 * precisions) @ (columns**2).T
-        logs -= 0.5 * (precisions * self.centres**2).sum(axis=1, keepdims=True)
-        logs -= logs.max(axis=0)
-        return np.exp(logs, out=logs)
-
-    def _products(self, columns: Floats) -> Floats:
-        products = np.ones((len(self.centres), len(columns)))
-        for j, column in enumerate(np.ascontiguousarray(columns.T)):
-            z = (column - self.centres[:, j, None]) * self.inverse_widths[:, j, None]
-            products *= self.shape.grade(z)
-        return products

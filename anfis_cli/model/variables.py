@@ -1,14 +1,27 @@
 """Between the user's units and the columns that rules see."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
 from anfis_cli.arrays import Floats
+from anfis_cli.text.wording import figure, one_line
 
 UNSEEN = -1
 """Stands for a category that no training row has."""
+
+
+@dataclass(frozen=True)
+class ColumnSpec:
+    """What is known of an input or the target before training."""
+
+    name: str
+    levels: tuple[str, ...] = ()
+    """A category's values are positions in these. A number has none."""
 
 
 @dataclass(frozen=True)
@@ -29,16 +42,19 @@ class Warp:
 class Number:
     """One column: gain × (warped value − middle), which maps the training range to [−1, 1]."""
 
+    levels: ClassVar[tuple[str, ...]] = ()
+    width: ClassVar[int] = 1
+
     name: str
     low: float
     high: float
     warp: Warp | None = None
 
-    @property
+    @cached_property
     def middle(self) -> float:
         return float(self._warped_range().mean())
 
-    @property
+    @cached_property
     def gain(self) -> float:
         low, high = self._warped_range()
         return float(2 / (high - low)) if high > low else 1.0
@@ -49,6 +65,40 @@ class Number:
     def decode(self, scaled: Floats) -> Floats:
         values = scaled / self.gain + self.middle
         return self.warp.undo(values) if self.warp else values
+
+    def recode(self, values: Floats, spec: ColumnSpec) -> Floats:
+        return values
+
+    def text(self, value: float) -> str:
+        """Fine enough to tell 1/500 of the training range apart."""
+        if float(figure(value, 5)) == value:
+            return figure(value, 5)
+        span = self.high - self.low
+        ratio = abs(value) / span if span > 0 else 1.0
+        return figure(value, 4 + math.floor(math.log10(min(max(ratio, 1.0), 1e11))))
+
+    @property
+    def range_text(self) -> str:
+        return f"{self.text(self.low)} to {self.text(self.high)}"
+
+    @property
+    def decimals(self) -> int:
+        """Decimal places that tell 1/1000 of the training range apart, for a column of figures."""
+        return max(0, 3 - math.floor(math.log10(self.high - self.low or 1)))
+
+    def plain(self, value: float) -> float | str:
+        return float(value)
+
+    def typical(self, values: Floats) -> float:
+        return float(np.quantile(values, 0.5, method="lower"))
+
+    def steps(self, count: int, seen: Floats | None = None) -> Floats:
+        """Even steps over the training range; or the values `seen`, if they are no more."""
+        if seen is not None and len(values := np.union1d(seen, [self.low, self.high])) <= count:
+            return values
+        steps = self.decode(np.linspace(-1, 1, count))
+        steps[[0, -1]] = self.low, self.high
+        return steps
 
     def _warped(self, values: Floats) -> Floats:
         return self.warp.apply(values) if self.warp else values
@@ -61,13 +111,48 @@ class Number:
 class Category:
     """One column per level: 1 for the row's level, else 0. Values are positions in `levels`."""
 
+    warp: ClassVar[None] = None
+    gain: ClassVar[float] = 1.0
+    middle: ClassVar[float] = 0.0
+    low: ClassVar[float] = 0.0
+
     name: str
     levels: tuple[str, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.levels)
+
+    @property
+    def high(self) -> float:
+        return len(self.levels) - 1.0
 
     def encode(self, values: Floats) -> Floats:
         indicators = (values[:, None] == np.arange(len(self.levels))).astype(float)
         indicators[values == UNSEEN] = 1 / len(self.levels)
         return indicators
+
+    def recode(self, values: Floats, spec: ColumnSpec) -> Floats:
+        """From positions in the spec's levels to positions in ours."""
+        known = {level: position for position, level in enumerate(self.levels)}
+        codes = np.array([known.get(level, UNSEEN) for level in spec.levels], dtype=float)
+        return codes[values.astype(int)]
+
+    def text(self, value: float) -> str:
+        return one_line(self.levels[int(value)])
+
+    @property
+    def range_text(self) -> str:
+        return ", ".join(self.levels)
+
+    def plain(self, value: float) -> float | str:
+        return self.levels[int(value)]
+
+    def typical(self, values: Floats) -> float:
+        return float(np.bincount(values.astype(int)).argmax())
+
+    def steps(self, count: int, seen: Floats | None = None) -> Floats:
+        return np.arange(len(self.levels), dtype=float)
 
 
 Variable = Number | Category
@@ -75,11 +160,29 @@ Variable = Number | Category
 
 def column_spans(variables: Sequence[Variable]) -> list[slice]:
     """Where each variable lies among the encoded columns."""
-    widths = [len(each.levels) if isinstance(each, Category) else 1 for each in variables]
-    ends = np.cumsum(widths).tolist()
-    return [slice(end - width, end) for width, end in zip(widths, ends, strict=True)]
+    ends = np.cumsum([each.width for each in variables]).tolist()
+    return [slice(end - each.width, end) for each, end in zip(variables, ends, strict=True)]
+
+
+def column_owners(variables: Sequence[Variable]) -> np.ndarray:
+    """For each encoded column, the position of its variable."""
+    return np.repeat(np.arange(len(variables)), [each.width for each in variables])
 
 
 def encode(variables: Sequence[Variable], inputs: Floats) -> Floats:
     """Rows × inputs in the user's units, to rows × columns."""
     return np.column_stack([each.encode(inputs[:, j]) for j, each in enumerate(variables)])
+
+
+def recode(variables: Sequence[Variable], specs: Sequence[ColumnSpec], inputs: Floats) -> Floats:
+    """Rows × inputs with categories as the specs number them, to the variables' numbering."""
+    if not any(spec.levels for spec in specs):
+        return inputs
+    triples = zip(variables, inputs.T, specs, strict=True)
+    return np.column_stack([variable.recode(values, spec) for variable, values, spec in triples])
+
+
+def variable_from_json(stored: dict[str, Any]) -> Any:
+    if "levels" in stored:
+        return Category(stored["name"], tuple(stored["levels"]))
+    return replace(Number(**stored), warp=stored["warp"] and Warp(**stored["warp"]))

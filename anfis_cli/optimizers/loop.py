@@ -18,8 +18,11 @@ class Optimizer(Protocol):
         """One iteration."""
 
 
+MakeOptimizer = Callable[[Problem, Population, np.random.Generator], Optimizer]
+
+
 def search(
-    make: Callable[[Problem, Population, np.random.Generator], Optimizer],
+    make: MakeOptimizer,
     problem: Problem,
     size: int,
     rng: np.random.Generator,

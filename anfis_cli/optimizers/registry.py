@@ -1,28 +1,25 @@
 """From an optimiser's name in a config to its class."""
 
-import hashlib
-import importlib
-import importlib.machinery
 import inspect
-import sys
-import types
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from anfis_cli.config.recipe import OptimizerSettings
 from anfis_cli.errors import InputError, suggestion
 from anfis_cli.optimizers.de import DifferentialEvolution
 from anfis_cli.optimizers.hho import HHO
-from anfis_cli.optimizers.loop import Optimizer, search
+from anfis_cli.optimizers.loop import MakeOptimizer, Optimizer, search
 from anfis_cli.optimizers.problem import Problem
 from anfis_cli.optimizers.pso import ParticleSwarm
 from anfis_cli.optimizers.random_search import RandomSearch
 from anfis_cli.optimizers.tlbo import TLBO
 
-OPTIMIZERS: dict[str, Callable[..., Optimizer]] = {
+OptimizerClass = Callable[..., Optimizer]
+
+OPTIMIZERS: dict[str, OptimizerClass] = {
     "tlbo": TLBO,
     "hho": HHO,
     "random": RandomSearch,
@@ -31,10 +28,19 @@ OPTIMIZERS: dict[str, Callable[..., Optimizer]] = {
 }
 
 
-def find_optimizer(name: str, parameters: dict[str, Any]) -> Callable[..., Optimizer]:
-    """The class with its parameters bound. This runs a user's file."""
-    make = OPTIMIZERS.get(name) or _users_class(name)
-    accepted = list(inspect.signature(make).parameters.values())[3:]
+def bound_optimizer(
+    settings: OptimizerSettings, own: OptimizerClass | None = None
+) -> MakeOptimizer | None:
+    """The class with its parameters checked and bound. `own` is a user's class, already loaded."""
+    if not settings.searches:
+        return None
+    name, parameters = settings.name, settings.parameters
+    if not (found := own or OPTIMIZERS.get(name)):
+        raise InputError(
+            f"optimizer.name: '{name}' is none of {', '.join(OPTIMIZERS)}, none, file.py:Name "
+            f"or package.module:Name.{suggestion(name, OPTIMIZERS)}"
+        )
+    accepted = list(inspect.signature(found).parameters.values())[3:]
     known = [each.name for each in accepted]
     if not any(each.kind is each.VAR_KEYWORD for each in accepted):
         for key in parameters.keys() - known:
@@ -42,77 +48,19 @@ def find_optimizer(name: str, parameters: dict[str, Any]) -> Callable[..., Optim
                 f"optimizer.parameters: {name} has no parameter '{key}'. "
                 f"It takes {', '.join(known) or 'none'}.{suggestion(key, known)}"
             )
-    return partial(make, **parameters)
+    make = partial(found, **parameters)
+    if parameters and not own:
+        _try_out(make, parameters)
+    return make
 
 
-def check_optimizer(name: str, parameters: dict[str, Any]) -> None:
-    """Load the optimiser, and let it see its parameters, before any training."""
-    make = find_optimizer(name, parameters)
+def _try_out(make: MakeOptimizer, parameters: dict[str, Any]) -> None:
+    """Let a built-in optimiser see its parameters before any training."""
     for key, value in parameters.items():
-        if name in OPTIMIZERS and type(value) not in (int, float):
+        if type(value) not in (int, float):
             raise InputError(f"optimizer.parameters.{key}: expected a number, not {value!r}")
-    if name in OPTIMIZERS and parameters:
-        flat = Problem(lambda points, _: points[:, 0], np.zeros(1), np.ones(1), np.zeros(1))
-        try:
-            next(search(make, flat, 4, np.random.default_rng(0)))
-        except ValueError as error:
-            raise InputError(f"optimizer.parameters: {error}") from error
-
-
-def source_checksum(name: str) -> str | None:
-    """Of a user's optimiser, found without running any of it. None for a built-in one."""
-    if ":" not in name:
-        return None
-    return hashlib.sha256(_source_file(name.rpartition(":")[0]).read_bytes()).hexdigest()
-
-
-def _source_file(place: str) -> Path:
-    if place.endswith(".py"):
-        if not Path(place).is_file():
-            raise InputError(f"optimizer.name: there is no file {place}")
-        return Path(place)
-    # importlib.util.find_spec would import, and so run, the parent packages.
-    parents, spec = "", None
-    for part in place.split("."):
-        within = list(spec.submodule_search_locations or []) if spec else None
-        finders = [importlib.machinery.PathFinder] if spec else sys.meta_path
-        found = (finder.find_spec(part, within) for finder in finders if part)
-        if not (spec := next(filter(None, found), None)):
-            raise InputError(f"optimizer.name: no module named '{parents}{part}' is installed")
-        parents += f"{part}."
-    if not (spec and spec.has_location and spec.origin):
-        raise InputError(f"optimizer.name: the module '{place}' has no source file")
-    return Path(spec.origin)
-
-
-def _users_class(name: str) -> Callable[..., Optimizer]:
-    place, _, class_name = name.rpartition(":")
-    if not place:
-        raise InputError(
-            f"optimizer.name: '{name}' is none of {', '.join(OPTIMIZERS)}, none, file.py:Name "
-            f"or package.module:Name.{suggestion(name, OPTIMIZERS)}"
-        )
-    path = _source_file(place)
+    flat = Problem(lambda points, _: points[:, 0], np.zeros(1), np.ones(1), np.zeros(1))
     try:
-        module = _run_file(path) if place.endswith(".py") else importlib.import_module(place)
-    except (Exception, SystemExit) as error:
-        raise InputError(
-            f"optimizer.name: loading {place} failed: {type(error).__name__}: {error}"
-        ) from error
-    found: Any = getattr(module, class_name, None)
-    if not (callable(found) and hasattr(found, "step")):
-        raise InputError(
-            f"optimizer.name: {place} has no class '{class_name}' with a method step()."
-            f"{suggestion(class_name, set(vars(module)) - {class_name})}"
-        )
-    return found
-
-
-def _run_file(path: Path) -> types.ModuleType:
-    """From the source itself: Python's bytecode cache can miss an edit made within a second."""
-    source = path.read_bytes()
-    module = types.ModuleType(f"anfis_optimizer_{hashlib.sha256(source).hexdigest()[:16]}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    return module
+        next(search(make, flat, 4, np.random.default_rng(0)))
+    except ValueError as error:
+        raise InputError(f"optimizer.parameters: {error}") from error

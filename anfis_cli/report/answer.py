@@ -7,13 +7,13 @@ from typing import Any
 
 import yaml
 
-from anfis_cli.analysis.groups import REPEAT_KEYS, flatten
-from anfis_cli.analysis.papers import papers_figure
-from anfis_cli.analysis.ranking import distinguishing_keys, typical_run
-from anfis_cli.analysis.table import PART_NAMES, Row, Table, column_name, loss, number_text
-from anfis_cli.analysis.verdict import row_name
-from anfis_cli.analysis.wording import with_unit
-from anfis_cli.report.sections import Grid, Section, title
+from anfis_cli.ranking.groups import REPEAT_KEYS, dotted_settings
+from anfis_cli.ranking.papers import papers_figure
+from anfis_cli.ranking.scoring import distinguishing_keys, mean_of, typical_run
+from anfis_cli.ranking.sections import Section, TextTable, title
+from anfis_cli.ranking.table import PART_NAMES, ScoreRow, ScoreTable, column_name, loss, rounded
+from anfis_cli.ranking.verdict import row_name
+from anfis_cli.text.wording import with_unit
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,10 @@ class Answer:
     """The tables on one task, the one with the best setting first."""
     heading: str
     sentences: list[str]
-    errors: Grid
+    errors: TextTable
 
     @property
-    def table(self) -> Table:
+    def table(self) -> ScoreTable:
         return self.sections[0].table
 
 
@@ -40,10 +40,10 @@ def answers(sections: list[Section]) -> list[Answer]:
     return [_answer(each, task_keys) for each in ordered]
 
 
-def config_text(table: Table) -> str:
+def config_text(table: ScoreTable) -> str:
     """The config of the best setting's typical run, with the sweep that gives the whole table."""
-    config = typical_run(table, table.leader).record["config"]
-    runs = [dict(flatten(run.record["config"])) for row in table.rows for run in row.runs]
+    config = typical_run(table, table.leader).config.model_dump(mode="json")
+    runs = [dotted_settings(run) for row in table.rows for run in row.runs]
     tried = {
         key: list(dict.fromkeys(run.get(key) for run in runs)) for key in (table.by, *REPEAT_KEYS)
     }
@@ -76,15 +76,14 @@ def _best_loss(section: Section) -> float:
 def _answer(sections: list[Section], task_keys: list[str]) -> Answer:
     table = sections[0].table
     row = table.leader
-    record = row.runs[0].record
-    data = record["config"]["data"]
+    record = row.runs[0]
     part = table.parts[-1]
     heading = ", ".join(
-        filter(None, [f"{data['target']} in {data['source']}", title(table, task_keys)])
+        filter(None, [f"{record.target} in {record.config.data.source}", title(table, task_keys)])
     )
 
     def amount(value: float | None) -> str:
-        return with_unit(number_text(value, 3), data["target"], data["units"])
+        return with_unit(rounded(value, 3), record.target, record.units)
 
     error, line = row.means[f"{part}_rmse"] or 0.0, _baseline(row, part, "rmse")
     repeats = f", averaged over {len(row.runs)} repeats" if len(row.runs) > 1 else ""
@@ -94,7 +93,7 @@ def _answer(sections: list[Section], task_keys: list[str]) -> Answer:
     if line:
         change = f"{abs(1 - error / line):.0%} {'lower' if error < line else 'higher'}"
         sentences.append(f"A straight line gets {amount(line)}, so the model's error is {change}.")
-    papers = [papers_figure(each.runs[0].record) for s in sections for each in s.table.rows]
+    papers = [papers_figure(each.runs[0]) for s in sections for each in s.table.rows]
     sentences += dict.fromkeys(paper.sentence() for paper in papers if paper)
     if part == "train":
         sentences.append("No rows were held out, so the error on new rows is unknown.")
@@ -118,20 +117,18 @@ def _subject(sections: list[Section]) -> str:
     )
 
 
-def _baseline(row: Row, part: str, metric: str) -> float | None:
-    blocks = [run.record.get("baseline", {}).get(part) or {} for run in row.runs]
-    defined = [block[metric] for block in blocks if block.get(metric) is not None]
-    return fmean(defined) if defined else None
+def _baseline(row: ScoreRow, part: str, metric: str) -> float | None:
+    return mean_of([run.baseline.measure(part, metric) for run in row.runs])
 
 
-def _errors(table: Table, row: Row) -> Grid:
+def _errors(table: ScoreTable, row: ScoreRow) -> TextTable:
     lines = [
         [
             PART_NAMES[part],
-            f"{fmean(run.record[part]['rows'] for run in row.runs):,.0f}",
-            *(number_text(row.means[f"{part}_{metric}"]) for metric in ("rmse", "mae", "r2")),
-            *(number_text(_baseline(row, part, metric)) for metric in ("rmse", "r2")),
+            f"{fmean(run.parts[part].rows for run in row.runs):,.0f}",
+            *(rounded(row.means[f"{part}_{metric}"]) for metric in ("rmse", "mae", "r2")),
+            *(rounded(_baseline(row, part, metric)) for metric in ("rmse", "r2")),
         ]
         for part in table.parts
     ]
-    return Grid(["part", "rows", "RMSE", "MAE", "R²", "line's RMSE", "line's R²"], lines, 1)
+    return TextTable(["part", "rows", "RMSE", "MAE", "R²", "line's RMSE", "line's R²"], lines, 1)

@@ -4,19 +4,18 @@ from dataclasses import dataclass
 
 from matplotlib.figure import Figure
 
-from anfis_cli.analysis.effects import importance
-from anfis_cli.analysis.ranking import distinguishing_keys, typical_run
-from anfis_cli.analysis.sentences import Rule, describe_rules
-from anfis_cli.analysis.table import PART_NAMES, PARTS, Table, key_name, number_text, setting_text
-from anfis_cli.analysis.ties import Tie, find_ties, tied_groups
-from anfis_cli.analysis.wording import Units
 from anfis_cli.arrays import Floats
-from anfis_cli.experiment.result import Result
-from anfis_cli.experiment.store import load_run
-from anfis_cli.model.variables import Category
+from anfis_cli.explain.effects import importance
+from anfis_cli.explain.sentences import Rule, describe_rules
+from anfis_cli.explain.ties import Tie, find_ties, tied_groups
+from anfis_cli.ranking.scoring import distinguishing_keys, typical_run
+from anfis_cli.ranking.sections import TextTable, title
+from anfis_cli.ranking.table import PART_NAMES, PARTS, ScoreTable, key_name, rounded, setting_text
 from anfis_cli.report import comparison_figures, error_figures, model_figures
 from anfis_cli.report.answer import Answer, config_text
-from anfis_cli.report.sections import Grid, title
+from anfis_cli.runs.run import Run
+from anfis_cli.runs.store import load_run
+from anfis_cli.text.wording import Units
 
 MOST_CURVES = 12
 MOST_REPEATS = 10
@@ -37,10 +36,10 @@ class Plate:
 @dataclass(frozen=True)
 class Chapter:
     answer: Answer
-    result: Result
+    run: Run
     """The best setting's typical run."""
     comparisons: list[Plate]
-    stages: Grid
+    stages: TextTable
     errors: list[Plate]
     sets: Plate
     rules: list[Rule]
@@ -57,9 +56,9 @@ def chapter(answer: Answer, most_tables: int) -> Chapter:
     tables = [section.table for section in answer.sections]
     keys = distinguishing_keys(tables)
     series = [(title(table, keys), table) for table in tables]
-    result = load_run(typical_run(answer.table, answer.table.leader).folder)
-    model, sample = result.model, result.sample
-    units = result.record["config"]["data"]["units"]
+    run = load_run(typical_run(answer.table, answer.table.leader).folder)
+    model, sample = run.model, run.sample
+    units = run.record.units
     rules = describe_rules(model, sample, units)
     ties = find_ties(model, sample)
     sizes = importance(model, sample)
@@ -67,13 +66,13 @@ def chapter(answer: Answer, most_tables: int) -> Chapter:
     searches = [_convergence(label, table) for label, table in series[:most_tables]]
     return Chapter(
         answer=answer,
-        result=result,
+        run=run,
         comparisons=[plate for plate in (_comparison(series, keys), *searches) if plate],
-        stages=_stages(result),
-        errors=_errors(result, units),
-        sets=_sets(result, positions, rules, units),
+        stages=_stages(run),
+        errors=_errors(run, units),
+        sets=_sets(run, positions, rules, units),
         rules=rules,
-        effects=[_importance(result, sizes, ties, units), _effects(result, positions, ties, units)],
+        effects=[_importance(run, sizes, ties, units), _effects(run, positions, ties, units)],
         ties=[tie.sentence(model) for tie in ties],
         config=config_text(answer.table),
     )
@@ -100,7 +99,7 @@ def _comparison(series: comparison_figures.Series, keys: list[str]) -> Plate | N
     return Plate(panels, caption)
 
 
-def _convergence(label: str, table: Table) -> Plate | None:
+def _convergence(label: str, table: ScoreTable) -> Plate | None:
     searched = [row for row in table.rows if row.means["evaluations"]]
     best = sorted(searched, key=lambda row: row.rank)[:MOST_CURVES]
     rows = [row for row in searched if row in best]
@@ -122,25 +121,23 @@ def _convergence(label: str, table: Table) -> Plate | None:
     return Plate(panels, caption)
 
 
-def _stages(result: Result) -> Grid:
+def _stages(run: Run) -> TextTable:
     lines = [
         [
-            stage["name"],
-            number_text(stage["train_rmse"]),
-            f"{stage['evaluations']:,}",
-            f"{stage['seconds']:.2f}",
+            stage.name,
+            rounded(stage.train_rmse),
+            f"{stage.evaluations:,}",
+            f"{stage.seconds:.2f}",
         ]
-        for stage in result.record["stages"]
+        for stage in run.record.stages
     ]
-    return Grid(["stage", "training RMSE after it", "evaluations", "seconds"], lines, 1)
+    return TextTable(["stage", "training RMSE after it", "evaluations", "seconds"], lines, 1)
 
 
-def _errors(result: Result, units: Units) -> list[Plate]:
-    parts = {PART_NAMES[part]: part for part in PARTS if part in result.outcomes}
+def _errors(run: Run, units: Units) -> list[Plate]:
+    parts = {PART_NAMES[part]: part for part in PARTS if part in run.predictions}
     return [
-        Plate(
-            {f"{stem}-{name}": draw(result, part, units) for name, part in parts.items()}, caption
-        )
+        Plate({f"{stem}-{name}": draw(run, part, units) for name, part in parts.items()}, caption)
         for stem, draw, caption in (
             (
                 "predicted",
@@ -156,21 +153,21 @@ def _errors(result: Result, units: Units) -> list[Plate]:
     ]
 
 
-def _sets(result: Result, positions: list[int], rules: list[Rule], units: Units) -> Plate:
-    figure = model_figures.sets(result, positions, [rule.number - 1 for rule in rules], units)
+def _sets(run: Run, positions: list[int], rules: list[Rule], units: Units) -> Plate:
+    figure = model_figures.sets(run, positions, [rule.number - 1 for rule in rules], units)
     caption = (
         "Each input's fuzzy sets before and after training. The rules that cover most rows are "
         "in colour. A flat line is a rule that ignores the input."
     )
-    if any(isinstance(result.model.inputs[j], Category) for j in positions):
+    if any(run.model.inputs[j].levels for j in positions):
         caption += " For a category, membership is relative to the rule's strongest level."
     if len(rules) > model_figures.MOST_SETS:
         caption += f" A panel has at most {model_figures.MOST_SETS} different sets."
-    return Plate({"sets": figure}, caption + _inputs_left_out(result, positions))
+    return Plate({"sets": figure}, caption + _inputs_left_out(run, positions))
 
 
-def _importance(result: Result, sizes: Floats, ties: list[Tie], units: Units) -> Plate:
-    inputs, groups = result.model.inputs, tied_groups(ties)
+def _importance(run: Run, sizes: Floats, ties: list[Tie], units: Units) -> Plate:
+    inputs, groups = run.model.inputs, tied_groups(ties)
     bars = [
         (variable.name, float(sizes[j]), any(j in group for group in groups))
         for j, variable in enumerate(inputs)
@@ -180,7 +177,7 @@ def _importance(result: Result, sizes: Floats, ties: list[Tie], units: Units) ->
     )
     if groups:
         caption += " An open bar moves a tied input alone, which no real case does."
-    together = importance(result.model, result.sample, groups).tolist()
+    together = importance(run.model, run.sample, groups).tolist()
     for number, (group, size) in enumerate(zip(groups, together, strict=True), 1):
         name = f"tied group {number}" if len(groups) > 1 else "tied group"
         bars.append((name, size, False))
@@ -188,20 +185,20 @@ def _importance(result: Result, sizes: Floats, ties: list[Tie], units: Units) ->
     if len(bars) > MOST_BARS:
         caption += f" The largest {MOST_BARS} of {len(bars)} are drawn."
     bars = sorted(bars, key=lambda bar: -bar[1])[:MOST_BARS]
-    return Plate({"importance": model_figures.importances(result, bars, units)}, caption)
+    return Plate({"importance": model_figures.importances(run, bars, units)}, caption)
 
 
-def _effects(result: Result, positions: list[int], ties: list[Tie], units: Units) -> Plate:
+def _effects(run: Run, positions: list[int], ties: list[Tie], units: Units) -> Plate:
     caption = (
         "Each input's effect: the prediction as that input varies, with the others at typical "
         "training values."
     )
-    figure = model_figures.effects(result, positions, ties, units)
-    return Plate({"effects": figure}, caption + _inputs_left_out(result, positions))
+    figure = model_figures.effects(run, positions, ties, units)
+    return Plate({"effects": figure}, caption + _inputs_left_out(run, positions))
 
 
-def _inputs_left_out(result: Result, positions: list[int]) -> str:
-    count = len(result.model.inputs)
+def _inputs_left_out(run: Run, positions: list[int]) -> str:
+    count = len(run.model.inputs)
     if len(positions) == count:
         return ""
     return f" The {len(positions)} most important of {count} inputs are drawn."

@@ -6,13 +6,11 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from anfis_cli.analysis.groups import POPULATION, order
-from anfis_cli.analysis.papers import papers_figure
-from anfis_cli.analysis.ranking import measure
-from anfis_cli.analysis.table import Row, Table, column_name, key_name, setting_text
-from anfis_cli.analysis.wording import Units
 from anfis_cli.arrays import Floats, Indices
-from anfis_cli.experiment.result import Trace
+from anfis_cli.ranking.groups import POPULATION, order
+from anfis_cli.ranking.papers import papers_figure
+from anfis_cli.ranking.scoring import measure
+from anfis_cli.ranking.table import ScoreRow, ScoreTable, column_name, key_name, setting_text
 from anfis_cli.report.drawing import (
     COLOURS,
     DASHES,
@@ -24,15 +22,18 @@ from anfis_cli.report.drawing import (
     panel,
     short,
 )
+from anfis_cli.training.history import Trace
 
 _CURVE_POINTS = 300
 _MOST_NAMED_POINTS = 8
 
-Series = list[tuple[str, Table]]
+Series = list[tuple[str, ScoreTable]]
 """Tables on one task, each with its legend entry."""
 
 
-def convergence(table: Table, traces: dict[Row, list[Trace]], by_evaluations: bool) -> Figure:
+def convergence(
+    table: ScoreTable, traces: dict[ScoreRow, list[Trace]], by_evaluations: bool
+) -> Figure:
     figure, axes = panel(2.6)
     lines = []
     curves = [median_trace(repeats, by_evaluations) for repeats in traces.values()]
@@ -140,7 +141,7 @@ def _papers(series: Series, places: dict[Any, int]) -> dict[str, tuple[str, list
     """Each paper's points, in the colour of the first table that uses its optimiser."""
     found: dict[str, tuple[str, list[Any]]] = {}
     for colour, (_, table) in zip(COLOURS, series, strict=False):
-        paper = papers_figure(table.rows[0].runs[0].record)
+        paper = papers_figure(table.rows[0].runs[0])
         if paper and (table.by, table.deciding) == (POPULATION, "test_rmse"):
             published = paper.rmse_by_population.items()
             if points := [(places[size], error) for size, error in published if size in places]:
@@ -148,7 +149,7 @@ def _papers(series: Series, places: dict[Any, int]) -> dict[str, tuple[str, list
     return found
 
 
-def _row_colour(rows: list[Row], row: Row) -> Any:
+def _row_colour(rows: list[ScoreRow], row: ScoreRow) -> Any:
     if len(rows) > 3 and _are_numbers([each.value for each in rows]):
         return colormaps["viridis"](0.85 * rows.index(row) / (len(rows) - 1))
     return COLOURS[rows.index(row) % len(COLOURS)]
@@ -158,12 +159,11 @@ def _are_numbers(values: list[Any]) -> bool:
     return all(type(value) in (int, float) for value in values)
 
 
-def _deciding_label(table: Table) -> str:
+def _deciding_label(table: ScoreTable) -> str:
     name = column_name(table.deciding)
     return _error_label(table, name) if table.metrics[0] in ("rmse", "mae") else name
 
 
-def _error_label(table: Table, text: str) -> str:
-    data = table.rows[0].runs[0].record["config"]["data"]
-    units: Units = data["units"]
-    return axis_label(text, data["target"], units)
+def _error_label(table: ScoreTable, text: str) -> str:
+    record = table.rows[0].runs[0]
+    return axis_label(text, record.target, record.units)

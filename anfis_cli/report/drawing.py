@@ -14,7 +14,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogFormatter, MaxNLocator
 
-from anfis_cli.analysis.wording import Units, one_line
+from anfis_cli.text.wording import Units, one_line
 
 COLUMN_WIDTH, PAGE_WIDTH = 3.5, 7.2
 """A journal's, in inches."""

@@ -5,13 +5,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from anfis_cli.analysis.effects import Effect, effect, tied_effect, typical_row, values_to_try
-from anfis_cli.analysis.sentences import set_grades
-from anfis_cli.analysis.ties import Tie, tied_groups
-from anfis_cli.analysis.wording import Units
-from anfis_cli.experiment.result import Result
+from anfis_cli.explain.effects import Effect, effect, tied_effect, typical_row
+from anfis_cli.explain.sentences import set_grades
+from anfis_cli.explain.ties import Tie, tied_groups
 from anfis_cli.model.model import Model
-from anfis_cli.model.variables import Category, Variable
+from anfis_cli.model.variables import Variable
 from anfis_cli.report.drawing import (
     COLOURS,
     DASHES,
@@ -23,6 +21,8 @@ from anfis_cli.report.drawing import (
     panel,
     short,
 )
+from anfis_cli.runs.run import Run
+from anfis_cli.text.wording import Units
 
 NAMED_RULES = 6
 MOST_SETS = 40
@@ -30,13 +30,13 @@ _FEW_VALUES = 15
 _COLUMNS = 4
 
 
-def sets(result: Result, positions: list[int], rules: list[int], units: Units) -> Figure:
+def sets(run: Run, positions: list[int], rules: list[int], units: Units) -> Figure:
     """Each input's sets before training, above those after it. `rules` are in order of coverage."""
     columns = min(_COLUMNS, len(positions))
     bands = -(-len(positions) // columns)
     figure = Figure((PAGE_WIDTH * max(columns, 2) / _COLUMNS, 2.3 * bands))
     grid = figure.subplots(2 * bands, columns, squeeze=False)
-    same_rules = len(result.start.members[0].centres) == len(rules)
+    same_rules = len(run.start.members[0]) == len(rules)
     for place in range(bands * columns):
         band, column = divmod(place, columns)
         before, after = grid[2 * band : 2 * band + 2, column]
@@ -45,10 +45,10 @@ def sets(result: Result, positions: list[int], rules: list[int], units: Units) -
             after.remove()
             continue
         position = positions[place]
-        _draw_sets(before, result.start, position, rules if same_rules else None)
-        _draw_sets(after, result.model, position, rules)
-        _input_axis(before, result.model.inputs[position], units)
-        _input_axis(after, result.model.inputs[position], units)
+        _draw_sets(before, run.start, position, rules if same_rules else None)
+        _draw_sets(after, run.model, position, rules)
+        _input_axis(before, run.model.inputs[position], units)
+        _input_axis(after, run.model.inputs[position], units)
         before.set_xlabel("")
         before.tick_params(labelbottom=False)
         for axes, when in ((before, "before"), (after, "after")):
@@ -63,7 +63,7 @@ def sets(result: Result, positions: list[int], rules: list[int], units: Units) -
     return figure
 
 
-def importances(result: Result, bars: list[tuple[str, float, bool]], units: Units) -> Figure:
+def importances(run: Run, bars: list[tuple[str, float, bool]], units: Units) -> Figure:
     """Each bar has a name, a size, and whether it is of a tied input that is moved alone."""
     figure, axes = panel(0.75 + 0.19 * len(bars))
     names, sizes, tied = zip(*bars, strict=True)
@@ -73,12 +73,12 @@ def importances(result: Result, bars: list[tuple[str, float, bool]], units: Unit
     axes.tick_params(axis="y", length=0)
     axes.invert_yaxis()
     axes.locator_params(axis="x", nbins=4)
-    axes.set_xlabel(axis_label("RMS change", result.model.target.name, units, 30))
+    axes.set_xlabel(axis_label("RMS change", run.model.target.name, units, 30))
     return figure
 
 
-def effects(result: Result, positions: list[int], ties: list[Tie], units: Units) -> Figure:
-    model, sample = result.model, result.sample
+def effects(run: Run, positions: list[int], ties: list[Tie], units: Units) -> Figure:
+    model, sample = run.model, run.sample
     row = typical_row(model, sample, ties)
     groups = {position: group for group in tied_groups(ties) for position in group}
     columns = min(_COLUMNS, len(positions))
@@ -87,7 +87,7 @@ def effects(result: Result, positions: list[int], ties: list[Tie], units: Units)
     panels = figure.subplots(bands, columns, sharey=True, squeeze=False).ravel()
     for axes, position in zip(panels, positions, strict=False):
         variable = model.inputs[position]
-        curve = effect(model, row, position, values_to_try(model, sample, position))
+        curve = effect(model, row, position, variable.steps(41, sample[:, position]))
         _draw_effect(axes, variable, curve, 0)
         if position in groups:
             curve = tied_effect(model, sample, row, position, groups[position], _FEW_VALUES)
@@ -106,7 +106,7 @@ def effects(result: Result, positions: list[int], ties: list[Tie], units: Units)
 
 
 def _draw_effect(axes: Axes, variable: Variable, curve: Effect, kind: int) -> None:
-    category = isinstance(variable, Category)
+    category = bool(variable.levels)
     marker = MARKERS[kind] if category or len(curve.values) <= _FEW_VALUES else ""
     dashes = "" if category else DASHES[kind]
     axes.plot(curve.values, curve.predicted, color=COLOURS[kind], marker=marker, ls=dashes, ms=3)
@@ -114,12 +114,9 @@ def _draw_effect(axes: Axes, variable: Variable, curve: Effect, kind: int) -> No
 
 def _draw_sets(axes: Axes, model: Model, position: int, rules: list[int] | None) -> None:
     variable = model.inputs[position]
-    if isinstance(variable, Category):
-        values, marker = np.arange(len(variable.levels), dtype=float), "."
-    else:
-        values, marker = variable.decode(np.linspace(-1, 1, 121)), ""
+    values, marker = variable.steps(121), "." if variable.levels else ""
     grades = set_grades(model, position, values)
-    if isinstance(variable, Category):
+    if variable.levels:
         # A product over one set per level is small everywhere, and only its ratios matter.
         grades = grades / np.maximum(grades.max(axis=1, keepdims=True), np.finfo(float).tiny)
     # A grid's rules share their sets, so each outline is drawn once.
@@ -137,7 +134,7 @@ def _rule_look(place: int) -> dict:
 
 
 def _input_axis(axes: Axes, variable: Variable, units: Units) -> None:
-    if isinstance(variable, Category):
+    if variable.levels:
         name_ticks(axes, variable.levels, room=22)
     else:
         axes.locator_params(axis="x", nbins=3)

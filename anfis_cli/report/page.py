@@ -8,27 +8,27 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from anfis_cli import __version__
-from anfis_cli.analysis.sentences import SIMPLIFICATIONS
-from anfis_cli.analysis.table import Table
+from anfis_cli.explain.sentences import SIMPLIFICATIONS
+from anfis_cli.ranking.sections import gaps_sentence, sections
+from anfis_cli.ranking.table import ScoreTable
 from anfis_cli.report.answer import answers
 from anfis_cli.report.chapters import chapter
 from anfis_cli.report.drawing import journal_style, render
-from anfis_cli.report.sections import gaps_sentence, sections
 
 MOST_CHAPTERS = 2
 MOST_CONVERGENCE_PLATES = 4
 
 
 @dataclass(frozen=True)
-class Report:
+class Page:
     html: str
     files: dict[str, bytes]
     """The figures in the formats asked for, by file name."""
 
 
-def build_report(
-    tables: list[Table], missing: list[str], damaged: list[str], formats: Sequence[str] = ()
-) -> Report:
+def build_page(
+    tables: list[ScoreTable], missing: list[str], damaged: list[str], formats: Sequence[str] = ()
+) -> Page:
     all_answers = answers(sections(tables))
     drawn = all_answers[:MOST_CHAPTERS]
     runs = [run for table in tables for row in table.rows for run in row.runs]
@@ -44,7 +44,7 @@ def build_report(
         chapters = [chapter(answer, MOST_CONVERGENCE_PLATES // len(drawn)) for answer in drawn]
         plates = [plate for each in chapters for plate in each.plates]
         html = environment.get_template("page.html").render(
-            names=sorted({run.record["config"]["name"] for run in runs}),
+            names=sorted({run.config.name for run in runs}),
             runs=len(runs),
             version=__version__,
             gaps=gaps_sentence(missing, damaged),
@@ -60,7 +60,7 @@ def build_report(
             for name, figure in plate.panels.items()
             for kind in formats
         }
-    return Report(html, files)
+    return Page(html, files)
 
 
 def _data_url(figure: Figure) -> str:

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from anfis_cli import __version__
 from anfis_cli.cli import app, stopping
-from anfis_cli.experiment import store
+from anfis_cli.runs import store
 from tests.processes import finish, started
 from tests.support import QUICK, sweep_runs, train_run, write_config, write_table
 
@@ -39,7 +39,7 @@ def test_help_and_a_finished_sweep_import_nothing_that_they_do_not_need(anfis, t
 def test_train_shows_the_errors_and_keeps_names_as_text(anfis, tmp_path):
     write_table(tmp_path / "table.csv", names=("a", "b", "[bold]Höhe"))
     run = train_run(tmp_path, {"data": QUICK["data"] | {"target": "[bold]Höhe"}})
-    record = store.read_record(run)
+    record = store.read_record(run).to_json()
     shown = anfis("train", "config.yaml", env={"PYTHONIOENCODING": "ascii"}).stdout
     for text in ("[bold]Höhe", "start", run.name):
         assert text in shown
@@ -53,7 +53,7 @@ def test_names_outside_an_ascii_locale(anfis, tmp_path):
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     shown = anfis("train", "Höhe.yaml", env=ascii_only).stdout
     run = tmp_path / shown.partition("Saved in ")[2].splitlines()[0]
-    assert run.parent.name == store.read_record(run)["config"]["name"] == "Höhe"
+    assert run.parent.name == store.read_record(run).config.name == "Höhe"
 
 
 def test_train_reuses_a_run_unless_forced(tmp_path, monkeypatch):
@@ -65,7 +65,7 @@ def test_train_reuses_a_run_unless_forced(tmp_path, monkeypatch):
     )
     assert first == again
     assert forced["seconds"] != first["seconds"] and forced["test"] == first["test"]
-    assert forced == store.read_record(Path(forced["path"])) | {"path": first["path"]}
+    assert forced == store.read_record(Path(forced["path"])).to_json() | {"path": first["path"]}
 
 
 def test_a_closed_pipe(tmp_path):

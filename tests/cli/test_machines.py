@@ -72,7 +72,7 @@ import errno, fcntl, socket
 def flock(*_):
     raise OSError(errno.ENOSYS, "Function not implemented")
 fcntl.flock, socket.gethostname = flock, lambda: {name!r}
-import anfis_cli.experiment.locks as locks
+import anfis_cli.runs.locks as locks
 locks.LEASE_SECONDS = 1.5
 """
 
@@ -139,3 +139,23 @@ def test_init_gives_a_path_that_works_from_the_config(tmp_path, redirection, con
     subprocess.run(["sh", "-c", line, sys.executable], cwd=tmp_path, check=True)
     written = yaml.safe_load((tmp_path / config).read_text())["data"]["source"]
     assert written == source.format(folder=tmp_path.resolve())
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["init table.csv --target y", "predict config.yaml table.csv", "rank config.yaml"],
+)
+def test_a_closed_standard_output(tmp_path, command):
+    train_run(tmp_path)
+    line = f'"$0" -m anfis_cli {command} >&-'
+    done = subprocess.run(["sh", "-c", line, sys.executable], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, b"Traceback" in done.stderr) == (0, False)
+
+
+def test_a_tables_name_that_the_locale_cannot_spell(anfis, tmp_path):
+    write_table(tmp_path / "Höhe.csv")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    log = anfis("init", "Höhe.csv", "--target", "y", "-o", "my c.yaml", env=ascii_only).stderr
+    assert "anfis train 'my c.yaml'" in log
+    assert "PYTHONUTF8=1" in anfis("train", "my c.yaml", env=ascii_only, status=2).stderr
+    assert "Höhe.csv" in anfis("train", "my c.yaml", "--set", "model.rules=1").stdout

@@ -8,8 +8,9 @@ from typer.testing import CliRunner
 
 from anfis_cli.cli.app import app
 from anfis_cli.errors import InputError
-from anfis_cli.experiment import workers
-from anfis_cli.experiment.sources import collect
+from anfis_cli.runs.collection import collect
+from anfis_cli.sweep import workers
+from anfis_cli.sweep.attempt import attempt
 from tests.processes import probe, results
 from tests.support import QUICK, write_config
 
@@ -23,8 +24,8 @@ class InThisProcess:
     def __init__(self, ready):
         self._thread = ThreadPoolExecutor(1)
 
-    def perform(self, task):
-        return self._thread.submit(task.perform, None).result()
+    def perform(self, job, threads):
+        return self._thread.submit(attempt, job, threads).result()
 
     def close(self):
         self._thread.shutdown()
@@ -107,7 +108,7 @@ def test_reuse_force_damage_and_edits_with_their_reasons(run, tmp_path):
     edited = run()
     assert counts(edited) == (2, 0, 0)
     ranked = collect([tmp_path / "runs"], tmp_path, []).runs
-    assert {each.record["id"] for each in ranked} == {each["id"] for each in edited["runs"]}
+    assert {each.id for each in ranked} == {each["id"] for each in edited["runs"]}
 
 
 def test_a_reused_run_takes_the_new_units(run, tmp_path):
@@ -149,4 +150,4 @@ def test_a_closed_pool_starts_no_more_workers():
     with closing(workers.Workers()) as pool:
         pass
     with pytest.raises(workers.RunFailed, match="stopped"):
-        pool.perform(None)
+        pool.perform(None, 1)

@@ -79,6 +79,6 @@ def test_any_document_loads_or_is_refused_by_name(tmp_path_factory, extra, sweep
     path = tmp_path_factory.getbasetemp() / "any.yaml"
     path.write_text(yaml.safe_dump({"data": {"source": "a"}} | extra))
     try:
-        assert load_config(path, sweep=sweep).variants
+        assert load_config(path, sweep=sweep).runs
     except InputError as error:
         assert str(error).startswith(str(path))

@@ -17,12 +17,12 @@ def load(tmp_path):
 
 
 def one(config):
-    (variant,) = config.variants
-    return variant.settings
+    ((_, settings),) = config.runs
+    return settings
 
 
 def labels(config):
-    return [variant.label for variant in config.variants]
+    return [label for label, _ in config.runs]
 
 
 def test_values_as_people_type_them(load):
@@ -111,7 +111,7 @@ def test_grid_ranges_and_cases(load):
     - {model.rules: 2, optimizer: {name: hho}}
 """
     )
-    fractions = [variant.settings.split.test_fraction for variant in config.variants]
+    fractions = [each.split.test_fraction for _, each in config.runs]
     assert fractions == [0.1, 0.2, 0.3, 0.1, 0.2, 0.3, 0.2]
     assert labels(config)[-2:] == [
         "seed=1 split.test_fraction=0.3",
@@ -168,9 +168,14 @@ def test_keys_without_effect(load):
     assert warning.endswith("line 4: model.sets has no effect without model.partition: grid")
 
 
+def test_effort_beside_a_search_gets_a_warning(load):
+    (warning,) = load("data: {source: a}\nmodel: {effort: 4}\noptimizer: {name: hho}").warnings
+    assert "model.effort has no effect" in warning
+
+
 def test_folds(load):
     text = DATA + "split: {folds: 3}"
-    assert [each.settings.split.fold for each in load(text).variants] == [1, 2, 3]
+    assert [each.split.fold for _, each in load(text).runs] == [1, 2, 3]
     assert one(load(text, "split.fold=2")).split.fold == 2
     single = load(text, sweep=False)
     assert one(single).split.fold == 1

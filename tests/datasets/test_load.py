@@ -6,11 +6,11 @@ import yaml
 from anfis_cli.config.schema import DataSettings, SplitSettings
 from anfis_cli.datasets.load import load_dataset
 from anfis_cli.datasets.screening import wild_values
-from anfis_cli.datasets.sources import Reading
 from anfis_cli.datasets.splits import split_rows
 from anfis_cli.datasets.starter import starter_config
-from anfis_cli.datasets.table import Table
 from anfis_cli.errors import InputError
+from anfis_cli.tables.file_table import FileTable
+from anfis_cli.tables.sources import Reading
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def load(tmp_path):
 def started(path, target):
     """The data settings that `init` prints, its text and its warnings."""
     notes = []
-    text = starter_config(Table(path, Reading()), str(path), target, notes.append)
+    text = starter_config(FileTable(path, Reading()), str(path), target, notes.append)
     return DataSettings(**yaml.safe_load(text)["data"]), text, "\n".join(notes)
 
 

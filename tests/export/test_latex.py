@@ -1,7 +1,7 @@
 import pytest
 
-from anfis_cli.analysis.tex_text import PREAMBLE, escape
 from anfis_cli.export.formats import FORMATS
+from anfis_cli.text.latex import PREAMBLE, escape
 from tests.export.programs import by_the_formula, disagreement, pdflatex
 from tests.made_models import handover, hard_models, random_rows
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anfis_cli.model import encoding
 from anfis_cli.model.metrics import metrics
 from anfis_cli.model.model import Model
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import GAUSSIAN, SHAPES
-from anfis_cli.model.variables import Category, Number, Warp
+from anfis_cli.model.variables import Category, ColumnSpec, Number, Warp
+from anfis_cli.training import encoding
 from tests import reference
 
 
@@ -58,7 +58,7 @@ def test_an_ensemble_drops_its_extremes_and_survives_json():
 
 
 def test_metrics_worked_example():
-    assert metrics(np.array([1.0, 2, 3, 6]), np.array([2.0, 2, 4, 4]), 0.4) == pytest.approx(
+    assert vars(metrics(np.array([1.0, 2, 3, 6]), np.array([2.0, 2, 4, 4]), 0.4)) == pytest.approx(
         {
             "rows": 4,
             "rmse": 1.5**0.5,
@@ -69,15 +69,15 @@ def test_metrics_worked_example():
         }
     )
     single = metrics(np.ones(1), np.zeros(1), 1.0)
-    assert (single["r2"], single["r"]) == (None, None)
+    assert (single.r2, single.r) == (None, None)
 
 
 def test_only_skewed_inputs_are_warped():
     rng = np.random.default_rng(0)
-    assert encoding.number("even", rng.uniform(size=500), warp=True).warp is None
-    assert encoding.number("bell", rng.normal(size=500), warp=True).warp is None
+    assert encoding.fit_number(ColumnSpec("even"), rng.uniform(size=500), warp=True).warp is None
+    assert encoding.fit_number(ColumnSpec("bell"), rng.normal(size=500), warp=True).warp is None
     values = rng.lognormal(0, 1.5, 500)
-    skewed = encoding.number("skewed", values, warp=True)
+    skewed = encoding.fit_number(ColumnSpec("skewed"), values, warp=True)
     scaled = skewed.encode(values)
     assert (scaled.min(), scaled.max()) == pytest.approx((-1, 1))
     assert abs(np.median(scaled)) < 0.4

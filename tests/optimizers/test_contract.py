@@ -1,19 +1,18 @@
 """What every optimiser must do, the shipped example included."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
+from anfis_cli.config.recipe import OptimizerSettings
 from anfis_cli.errors import AnfisError, InputError
 from anfis_cli.optimizers import hho
 from anfis_cli.optimizers.loop import search
 from anfis_cli.optimizers.problem import Population, Problem
-from anfis_cli.optimizers.registry import (
-    OPTIMIZERS,
-    check_optimizer,
-    find_optimizer,
-    source_checksum,
-)
+from anfis_cli.optimizers.registry import OPTIMIZERS, bound_optimizer
 from anfis_cli.optimizers.tlbo import TLBO
+from anfis_cli.runs.own_optimizer import OwnOptimizer
 from tests.conftest import ROOT
 
 NAMES = [*OPTIMIZERS, f"{ROOT}/examples/jaya.py:Jaya"]
@@ -28,6 +27,15 @@ FUNCTIONS = {
     ),
     "rastrigin": lambda x: (x**2 + 10 - 10 * np.cos(2 * np.pi * x)).sum(axis=1),
 }
+
+
+def own_optimizer(name):
+    return OwnOptimizer.find(OptimizerSettings(name=name), Path())
+
+
+def find_optimizer(name, parameters):
+    own = own_optimizer(name)
+    return bound_optimizer(OptimizerSettings(name=name, parameters=parameters), own and own.load())
 
 
 def run(name, function=FUNCTIONS["sphere"], seed=0, cut=False, **budget):
@@ -134,14 +142,14 @@ def test_an_optimiser_that_evaluates_nothing_is_stopped(tmp_path):
         ("pso", {"intertia": 1}, "Did you mean 'inertia'"),
         ("pso", {"inertia": "high"}, "expected a number"),
         ("de", {"crossover": 2}, r"crossover in \[0, 1\]"),
-        ("absent.py:X", {}, "no file absent.py"),
+        ("absent.py:X", {}, "no file .*absent.py"),
         ("json.absent:X", {}, "no module named 'json.absent'"),
         (f"{ROOT}/examples/jaya.py:Jay", {}, "Did you mean 'Jaya'"),
     ],
 )
 def test_a_bad_name_or_parameter_is_refused(name, parameters, message):
     with pytest.raises(InputError, match=message):
-        check_optimizer(name, parameters)
+        find_optimizer(name, parameters)
 
 
 def test_a_checksum_follows_edits_and_runs_no_code(tmp_path, monkeypatch):
@@ -149,6 +157,6 @@ def test_a_checksum_follows_edits_and_runs_no_code(tmp_path, monkeypatch):
     (tmp_path / "mine/__init__.py").write_text("raise SystemExit")
     (tmp_path / "mine/swarm.py").write_text("raise SystemExit")
     monkeypatch.syspath_prepend(tmp_path)
-    before = source_checksum("mine.swarm:Swarm")
+    before = own_optimizer("mine.swarm:Swarm").checksum
     (tmp_path / "mine/swarm.py").write_text("raise SystemExit  # edited")
-    assert source_checksum("mine.swarm:Swarm") != before
+    assert own_optimizer("mine.swarm:Swarm").checksum != before

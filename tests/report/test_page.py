@@ -13,9 +13,9 @@ import yaml
 
 from anfis_cli.cli.report import report
 from anfis_cli.errors import AnfisError, InputError
-from anfis_cli.experiment.result import Trace
-from anfis_cli.experiment.store import load_run, read_record
 from anfis_cli.report.comparison_figures import median_trace
+from anfis_cli.runs.run import Trace
+from anfis_cli.runs.store import load_run, read_record
 from tests.support import QUICK, sweep_runs, train_run, write_table
 
 NAMES = ["</script><script>alert(1)</script>", "$x_1$", "a'b\"c", "=1+1", "温度", "Höhe (m²)"]
@@ -53,7 +53,7 @@ def figure_texts(page):
 
 
 def test_it_opens_with_the_best_settings_mean_error_and_the_lines(study):
-    records = [read_record(path.parent) for path in study.glob("runs/*/*/metrics.json")]
+    records = [read_record(path.parent).to_json() for path in study.glob("runs/*/*/metrics.json")]
     by_size = {
         size: np.mean(
             [

@@ -1,1 +1,0 @@
-"""What stored runs say: rankings, statistics and input effects."""

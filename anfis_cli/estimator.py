@@ -1,0 +1,168 @@
+"""The scikit-learn face of training."""
+
+import tempfile
+import warnings
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import joblib
+import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from anfis_cli.arrays import Floats
+from anfis_cli.config.flat import settings_from_parameters
+from anfis_cli.datasets.checks import Inspection
+from anfis_cli.datasets.load import load_dataset
+from anfis_cli.errors import InputError
+from anfis_cli.model.variables import UNSEEN
+from anfis_cli.prediction.predictor import input_values
+from anfis_cli.runs import store
+from anfis_cli.runs.fitting import fit
+from anfis_cli.runs.folder import FILES, RunFolder
+from anfis_cli.runs.jobs import Job, identify
+from anfis_cli.runs.own_optimizer import OwnOptimizer
+from anfis_cli.tables.frame_table import FrameTable
+
+
+class AnfisRegressor(RegressorMixin, BaseEstimator):
+    """A first-order Sugeno ANFIS, trained as `anfis train` does.
+
+    The parameters are the config's keys, with their defaults. `optimizer` stands for
+    `optimizer.name`, and `random_state` for `seed`. `n_jobs` is the number of cores, on which the
+    result does not depend. In a DataFrame, text and categorical columns are categories.
+
+    After `fit`, `n_rules_` has the rule count of each member of the ensemble.
+    """
+
+    def __init__(
+        self,
+        *,
+        rules: int | str = "auto",
+        membership: str = "gaussian",
+        partition: str = "fcm",
+        sets: int | Sequence[int] = 2,
+        radius: float = 0.5,
+        start: str = "global",
+        start_width: float = 1.0,
+        warp: bool | str = "auto",
+        effort: float = 1.0,
+        optimizer: str = "none",
+        population: int = 50,
+        iterations: int | None = None,
+        evaluations: int | None = None,
+        search: str = "premise",
+        centre_bound: float = 0.5,
+        width_bound: float = 8.0,
+        consequent_bound: float = 1.0,
+        parameters: dict[str, Any] | None = None,
+        refine: str = "lm",
+        refine_steps: int | str = "auto",
+        ensemble: int = 1,
+        categorical: Sequence[str | int] | None = None,
+        units: dict[str, str] | None = None,
+        missing: str = "error",
+        outliers: str = "error",
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        for name, value in list(locals().items()):
+            if name != "self":
+                setattr(self, name, value)
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """The fit's own cross-validation keeps the rows of each of the `groups` together."""
+        table = self._table(X, reset=True)
+        if y is None:
+            raise InputError("AnfisRegressor requires y to be passed, but the target y is None.")
+        check_consistent_length(X, y, groups)
+        given = self.get_params()
+        inputs, threads = list(table.names), joblib.effective_n_jobs(given.pop("n_jobs") or 1)
+        given["categorical"] = [*_as_list(given["categorical"]), *table.categorical]
+        given |= {"inputs": inputs, "target": _add(table, y, "y")}
+        if groups is not None:
+            given["group_by"] = _add(table, groups, "groups")
+        seed = given.pop("random_state")
+        if seed is None or isinstance(seed, np.random.RandomState):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        settings = settings_from_parameters(type(self).__name__, given | {"seed": seed}, _warn)
+        dataset, data = load_dataset(
+            settings.data, settings.split, Path(), notify=_warn, table=table
+        )
+        own = OwnOptimizer.find(settings.optimizer, Path())
+        identity = identify(settings.model_copy(update={"data": data}), dataset, own)
+        self._run = fit(Job(identity, dataset, own), threads)
+        self.n_rules_ = self._run.record.rules
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        """A category that training did not see counts as the average of the known ones."""
+        check_is_fitted(self)
+        table, model = self._table(X, reset=False), self._run.model
+        table.names = [variable.name for variable in model.inputs]
+        columns, lines = table.read(range(len(table.names)))
+        categorical = [variable.name for variable in model.inputs if variable.levels]
+        Inspection(table, lines, columns, categorical).rows_to_keep("error", "keep", _warn)
+        inputs = np.column_stack(list(map(input_values, model.inputs, columns)))
+        for variable, column, values in zip(model.inputs, columns, inputs.T, strict=True):
+            if variable.levels and (values == UNSEEN).any():
+                _warn(
+                    f"Some rows have a '{variable.name}' that no training row has, such as "
+                    f"'{column.text(int(values.argmin()))}'. They get the known ones' average."
+                )
+        return model.predict(inputs)
+
+    def save(self, folder: str | PathLike[str]) -> Path:
+        """Write a run that `predict`, `explain`, `export`, `report` and `anfis_cli.load` open."""
+        check_is_fitted(self)
+        folder = Path(folder).absolute()
+        if folder.is_file() or any((folder / name).exists() for name in FILES):
+            try:
+                RunFolder(folder)
+            except InputError:
+                raise InputError(
+                    f"{folder} is in the way, and is no run. Save elsewhere."
+                ) from None
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder.parent) as work:
+            return store.save_run(folder, self._run, Path(work)).folder
+
+    def _table(self, X: Any, reset: bool) -> FrameTable:
+        rows = X
+        if not hasattr(X, "iloc") or X.ndim != 2 or 0 in X.shape:
+            mixed = isinstance(X, list) and np.asarray(X).dtype.kind == "U"
+            rows = check_array(
+                X,
+                dtype=object if mixed else None,
+                ensure_all_finite=False,
+                ensure_min_samples=1 + reset,
+            )
+        validate_data(self, X, reset=reset, skip_check_array=True)
+        return FrameTable("X", rows)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        return tags
+
+
+def _as_list(keys: Any) -> list[Any]:
+    return [] if keys is None else np.array(keys, dtype=object).ravel().tolist()
+
+
+def _add(table: FrameTable, values: Any, default_name: str) -> str:
+    """Make `values` a column, under their own name if they have one that is free."""
+    own_name = getattr(values, "name", None)
+    name = own_name if isinstance(own_name, str) and own_name.strip() else default_name
+    while name in table.names:
+        name += "_"
+    is_series = hasattr(values, "iloc") and values.ndim == 1
+    table.append(name, values if is_series else column_or_1d(values, warn=True))
+    return name
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=2)

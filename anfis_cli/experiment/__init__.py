@@ -1,1 +1,0 @@
-"""From settings to stored runs: one fit, the run store and the sweep."""

@@ -1,0 +1,1 @@
+"""What a model has learnt: its rules in words, each input's effect, and tied inputs."""

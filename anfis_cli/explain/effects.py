@@ -1,0 +1,100 @@
+"""What each input does to a model's predictions.
+
+`sample` is rows × inputs of the training data, as `Model.predict` takes them.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from anfis_cli.arrays import Floats
+from anfis_cli.explain.ties import Tie, tied_groups
+from anfis_cli.model.metrics import rmse
+from anfis_cli.model.model import Model
+from anfis_cli.model.variables import Variable
+
+_SHUFFLED_ROWS = 600
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The prediction as one input varies and the others stay as they are."""
+
+    values: Floats
+    """In the user's units; a category's are positions in its `levels`."""
+    predicted: Floats
+
+
+def importance(
+    model: Model, sample: Floats, groups: Sequence[Sequence[int]] | None = None
+) -> Floats:
+    """For each input, the RMS change of the prediction when it takes another row's value.
+
+    In the target's units. With `groups` of input positions, each group is swapped as a whole.
+    """
+    generator = np.random.default_rng(0)
+    rows = generator.permutation(
+        np.resize(np.arange(len(sample)), max(len(sample), _SHUFFLED_ROWS))
+    )
+    own = sample[rows[:_SHUFFLED_ROWS]]
+    others = np.roll(own, 1, axis=0)
+    before = model.predict(own)
+    changes = []
+    for group in [[j] for j in range(len(model.inputs))] if groups is None else groups:
+        swapped = own.copy()
+        swapped[:, list(group)] = others[:, list(group)]
+        changes.append(rmse(before, model.predict(swapped)))
+    return np.array(changes)
+
+
+def effect(model: Model, rows: Floats, position: int, values: Floats) -> Effect:
+    """Around one row, or averaged over several (the partial dependence)."""
+    rows = np.atleast_2d(rows)
+    varied = np.tile(rows, (len(values), 1))
+    varied[:, position] = np.repeat(values, len(rows))
+    return Effect(values, model.predict(varied).reshape(len(values), -1).mean(axis=1))
+
+
+def tied_effect(
+    model: Model, sample: Floats, row: Floats, position: int, group: Sequence[int], points: int
+) -> Effect:
+    """As one input takes values that training saw, and the rest of its tied `group` follows.
+
+    Those others come from the training row with that value which is most like `row`.
+    """
+    seen = np.unique(sample[:, position])
+    steps = model.inputs[position].steps(points, seen)
+    values = np.unique(seen[np.abs(seen - steps[:, None]).argmin(axis=1)])
+    gaps = sum(_gaps(model.inputs[j], sample[:, j], row[j]) for j in group)
+    nearest = [np.where(sample[:, position] == value, gaps, np.inf).argmin() for value in values]
+    varied = np.tile(row, (len(values), 1))
+    varied[:, list(group)] = sample[nearest][:, list(group)]
+    return Effect(values, model.predict(varied))
+
+
+def typical_row(
+    model: Model, sample: Floats, ties: Sequence[Tie], given: Mapping[int, float] | None = None
+) -> Floats:
+    """The `given` values by position, and for the rest medians and the commonest categories.
+
+    The medians of tied inputs may not occur together, so those come from one real row: the
+    nearest to the given values, and among equals the nearest to the medians.
+    """
+    given = given or {}
+    row = np.array([each.typical(sample[:, j]) for j, each in enumerate(model.inputs)])
+    row[list(given)] = list(given.values())
+    gaps = np.column_stack(
+        [_gaps(each, sample[:, j], row[j]) for j, each in enumerate(model.inputs)]
+    )
+    for group in tied_groups(ties):
+        fixed = [j for j in group if j in given]
+        free = [j for j in group if j not in given]
+        nearest = np.lexsort((gaps[:, free].sum(axis=1), gaps[:, fixed].sum(axis=1)))[0]
+        row[free] = sample[nearest, free]
+    return row
+
+
+def _gaps(variable: Variable, values: Floats, value: float) -> Floats:
+    differences = variable.encode(values) - variable.encode(np.array([value]))
+    return np.abs(differences).reshape(len(values), -1).sum(axis=1)

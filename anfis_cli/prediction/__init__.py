@@ -1,0 +1,1 @@
+"""A model applied to new rows, from a file or from Python."""

@@ -1,0 +1,32 @@
+"""The rows that a user should look at after a prediction."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from anfis_cli.tables.column import Mask
+
+_NAMED_CELLS = 10
+
+
+class Concerns:
+    """Counts the rows that a user should look at, and names the first cells of each kind."""
+
+    def __init__(self) -> None:
+        self._rows: Counter[str] = Counter()
+        self._cells: Counter[str] = Counter()
+        self._named: dict[str, list[str]] = defaultdict(list)
+
+    def add(self, kind: str, cells: Mask, describe: Callable[[int, int], str]) -> None:
+        """`cells` is rows × inputs."""
+        self._rows[kind] += int(cells.any(axis=1).sum())
+        self._cells[kind] += int(cells.sum())
+        room = _NAMED_CELLS - len(self._named[kind])
+        self._named[kind] += [describe(*cell) for cell in np.argwhere(cells)[:room].tolist()]
+
+    def messages(self) -> Iterator[str]:
+        for kind, count in (+self._rows).items():
+            more = self._cells[kind] - len(self._named[kind])
+            lines = self._named[kind] + [f"and {more:,} more"] * (more > 0)
+            yield "\n  ".join([f"{count:,} row{'s' * (count > 1)} {kind}:", *lines])

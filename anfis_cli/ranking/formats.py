@@ -1,0 +1,157 @@
+"""Scoring tables as CSV, JSON, Markdown and LaTeX."""
+
+import csv
+import io
+import json
+import re
+from typing import Any
+
+from anfis_cli.ranking.scoring import distinguishing_keys
+from anfis_cli.ranking.sections import Section, TextTable
+from anfis_cli.ranking.table import (
+    METRIC_NAMES,
+    PAPERS_METRICS,
+    ScoreRow,
+    ScoreTable,
+    key_name,
+    setting_text,
+)
+from anfis_cli.ranking.verdict import caveats, verdict
+from anfis_cli.runs.record import PARTS
+from anfis_cli.text.latex import PREAMBLE, escape
+from anfis_cli.text.wording import one_line
+
+_PAPERS_COLUMNS = [f"{part}_{metric}" for part in ("train", "test") for metric in PAPERS_METRICS]
+_PAPERS_HEADER = [*_PAPERS_COLUMNS, *(f"{name}_score" for name in _PAPERS_COLUMNS), "total", "rank"]
+_MARKDOWN_SPECIALS = re.compile(r"[\\`*\[\]<>|&$~#@]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def as_csv(tables: list[ScoreTable], complete: bool) -> str:
+    keys = distinguishing_keys(tables)
+    lines = [
+        _fields(table, row)
+        | ({"table": number} if len(tables) > 1 else {})
+        | {key_name(key): row.values.get(key) for key in keys if key != table.by}
+        | ({"complete": complete} if row.runs else {})
+        for number, table in enumerate(tables, 1)
+        for row in table.rows
+    ]
+    text = io.StringIO()
+    header = list(dict.fromkeys(name for line in lines for name in line))
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_csv_cell, header))
+    writer.writerows([_csv_cell(line.get(name)) for name in header] for line in lines)
+    return text.getvalue().rstrip("\n")
+
+
+def as_json(tables: list[ScoreTable], missing: list[str], damaged: list[str]) -> str:
+    keys = distinguishing_keys(tables)
+    whole = {
+        "complete": not (missing or damaged),
+        "missing": missing,
+        "damaged": damaged,
+        "tables": [
+            {
+                "by": table.by,
+                "settings": {key: table.values[key] for key in keys if key in table.values},
+                "scored": table.scored,
+                "decided_on": table.deciding,
+                "best": table.leader.value,
+                "verdict": verdict(table),
+                "tests": _tests(table),
+                "notes": caveats(table),
+                "rows": [
+                    _fields(table, row) | {"runs": [str(run.folder) for run in row.runs]}
+                    for row in table.rows
+                ],
+            }
+            for table in tables
+        ],
+    }
+    return json.dumps(whole, indent=2, allow_nan=False)
+
+
+def as_markdown(sections: list[Section], gaps: str | None) -> str:
+    blocks = [f"**{gaps}**"] if gaps else []
+    for section in sections:
+        if section.title:
+            blocks.append(f"### {_markdown(section.title)}")
+        blocks += map(_markdown_grid, section.grids)
+        blocks += map(_markdown, section.remarks)
+    return "\n\n".join(blocks)
+
+
+def as_latex(sections: list[Section], gaps: str | None) -> str:
+    """Plain `tabular`s, which need no package."""
+    blocks = [rf"\textbf{{{escape(gaps)}}}"] if gaps else []
+    for section in sections:
+        if section.title:
+            blocks.append(rf"\noindent\textbf{{{escape(section.title)}}}")
+        blocks += [_latex_grid(grid) for grid in section.grids]
+        blocks += map(escape, section.remarks)
+    latex = "\n\n".join(blocks)
+    return f"{PREAMBLE}\n\n{latex}" if r"\unicodecharacter" in latex else latex
+
+
+def _fields(table: ScoreTable, row: ScoreRow) -> dict[str, Any]:
+    """The papers' columns, always there and in their order, and then the others."""
+    fields = {key_name(table.by): row.value} | dict.fromkeys(_PAPERS_HEADER)
+    for part in PARTS:
+        if part != "validation" or part in table.parts:
+            columns = (f"{part}_{metric}" for metric in METRIC_NAMES)
+            fields |= {column: row.means[column] for column in columns if column in row.means}
+    fields |= {f"{column}_score": score for column, score in row.scores.items()}
+    fields |= {"total": row.total, "rank": row.rank}
+    if not row.runs:
+        return fields
+    low, high = table.interval(row) or (None, None)
+    p_values = table.comparison.p_values if table.comparison else {}
+    return fields | {
+        "repeats": len(row.runs),
+        f"{table.deciding}_sd": row.spread.sd if row.spread else None,
+        f"{table.deciding}_ci_low": low,
+        f"{table.deciding}_ci_high": high,
+        "p_holm": p_values.get(table.rows.index(row)) if p_values else None,
+        "evaluations": _whole(row.means["evaluations"]),
+        "seconds": row.means["seconds"],
+        **{key_name(key): row.values.get(key) for key in table.companions},
+    }
+
+
+def _whole(value: float | None) -> float | None:
+    return int(value) if value is not None and value.is_integer() else value
+
+
+def _tests(table: ScoreTable) -> dict[str, Any] | None:
+    if (found := table.comparison) is None:
+        return None
+    return {
+        "winner": table.leader.value if len(found.behind) == len(table.rows) - 1 else None,
+        "behind": [table.rows[position].value for position in found.behind],
+        **{key: getattr(found, key) for key in ("paired", "repeats", "needed", "overall_p")},
+    }
+
+
+def _csv_cell(value: Any) -> str:
+    if value is None:
+        return ""
+    text = one_line(setting_text(value))
+    # A spreadsheet would run such a cell as a formula.
+    return f"'{text}" if isinstance(value, str) and text.startswith(tuple("=+-@")) else text
+
+
+def _markdown(text: str) -> str:
+    return _MARKDOWN_SPECIALS.sub(r"\\\g<0>", one_line(text))
+
+
+def _markdown_grid(grid: TextTable) -> str:
+    rule = [":--"] * grid.text_columns + ["--:"] * (len(grid.header) - grid.text_columns)
+    header, *rows = ([_markdown(cell) for cell in row] for row in (grid.header, *grid.rows))
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+
+
+def _latex_grid(grid: TextTable) -> str:
+    alignment = "l" * grid.text_columns + "r" * (len(grid.header) - grid.text_columns)
+    header, *rows = (" & ".join(map(escape, row)) + r" \\" for row in (grid.header, *grid.rows))
+    opening = rf"\noindent\begin{{tabular}}{{{alignment}}}"
+    return "\n".join([opening, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"])

@@ -1,0 +1,74 @@
+"""From folders, configs and files of metrics to scored tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from anfis_cli.errors import InputError
+from anfis_cli.ranking import groups
+from anfis_cli.ranking.scoring import rank_settings
+from anfis_cli.ranking.table import ScoreTable
+from anfis_cli.runs.collection import Collection, collect
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
+
+
+@dataclass
+class Ranking:
+    tables: list[ScoreTable] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    damaged: list[str] = field(default_factory=list)
+
+
+def is_metrics_file(source: Path) -> bool:
+    return source.is_fifo() or (source.suffix.lower() in _TABLE_SUFFIXES and not source.is_dir())
+
+
+def rank_sources(
+    sources: list[Path],
+    by: str | None,
+    metrics: tuple[str, ...],
+    out: Path,
+    overrides: list[str],
+    notify: Callable[[str], None],
+    *,
+    may_choose_key: bool,
+    verify: bool = False,
+) -> Ranking:
+    """With `may_choose_key`, runs of one population are compared by the key that does vary."""
+    files = list(dict.fromkeys(filter(is_metrics_file, sources)))
+    ranking = Ranking()
+    if stores := [source for source in sources if source not in files]:
+        found = collect(stores, out, overrides, verify)
+        if found.superseded:
+            notify(f"Left out {found.superseded:,} stale runs that newer ones have replaced.")
+        if not (found.runs or found.missing or found.damaged):
+            raise InputError(f"there are no runs in {', '.join(map(str, stores))}.")
+        tables = _rank_runs(found, by, metrics, notify, may_choose_key) if found.runs else []
+        ranking = Ranking(tables, found.missing, found.damaged)
+    for file in files:
+        from anfis_cli.ranking.metrics_file import rank_file
+
+        ranking.tables += rank_file(file, by, metrics, notify)
+    return ranking
+
+
+def _rank_runs(
+    found: Collection,
+    by: str | None,
+    metrics: tuple[str, ...],
+    notify: Callable[[str], None],
+    may_choose_key: bool,
+) -> list[ScoreTable]:
+    key = groups.POPULATION if by is None else groups.find_key(by, found.runs)
+    settings = groups.merge_repeats(found.runs, key)
+    varied = groups.only_varied_key(settings) if by is None else None
+    if varied and may_choose_key:
+        notify(f"The population does not vary, so the runs are compared by {varied}.")
+        key = varied
+    elif varied:
+        notify(f"The population does not vary. For one table, add --by {varied}")
+    tables = rank_settings(settings, key, metrics)
+    if by is None and not varied and len(settings) == len(tables) > 1:
+        notify("Each table has a single row. Name the setting to compare with --by KEY.")
+    return tables

@@ -1,0 +1,137 @@
+"""The papers' scoring table."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+from anfis_cli.errors import InputError, suggestion
+from anfis_cli.ranking.groups import POPULATION, Values
+from anfis_cli.ranking.significance import Comparison, Spread
+from anfis_cli.runs.record import PARTS, Record
+
+PART_NAMES = {"train": "training", "validation": "validation", "test": "test"}
+METRIC_NAMES = {"rmse": "RMSE", "r2": "R²", "mae": "MAE", "r": "r", "rmse_scaled": "scaled RMSE"}
+PAPERS_METRICS = ("rmse", "r2")
+HIGHER_IS_BETTER = ("r2", "r")
+
+
+@dataclass(eq=False)
+class ScoreRow:
+    value: Any
+    """Of the compared key."""
+    means: dict[str, float | None]
+    """By column, such as test_rmse or seconds. None where it is undefined."""
+    values: Values = field(default_factory=dict)
+    runs: list[Record] = field(default_factory=list)
+    """The repeats. A row from a CSV has none."""
+    spread: Spread | None = None
+    """Of the table's deciding column."""
+    scores: dict[str, int] = field(default_factory=dict)
+    total: int = 0
+    rank: int = 0
+
+
+@dataclass
+class ScoreTable:
+    by: str
+    rows: list[ScoreRow]
+    metrics: tuple[str, ...]
+    values: Values = field(default_factory=dict)
+    """The settings that its rows have in common."""
+    companions: list[str] = field(default_factory=list)
+    task: Hashable = None
+    comparison: Comparison | None = None
+
+    def __post_init__(self) -> None:
+        self.parts = [
+            part
+            for part in PARTS
+            if any(
+                row.means.get(f"{part}_{metric}") is not None
+                for row in self.rows
+                for metric in METRIC_NAMES
+            )
+        ]
+        # Validation rows exist to make the choice, so that the test rows need not.
+        scored_parts = ["validation"] if "validation" in self.parts else self.parts
+        self.scored = [f"{part}_{metric}" for part in scored_parts for metric in self.metrics]
+        self.deciding_part = scored_parts[-1]
+        self.deciding = f"{self.deciding_part}_{self.metrics[0]}"
+        self._score()
+
+    @property
+    def leader(self) -> ScoreRow:
+        """The row with the best mean in the deciding column."""
+        return min(self.rows, key=lambda row: loss(self.deciding, row.means[self.deciding]))
+
+    def interval(self, row: ScoreRow) -> tuple[float, float] | None:
+        """The 95% confidence interval of the row's deciding mean, cut to what the metric can be."""
+        mean = row.means[self.deciding]
+        if row.spread is None or mean is None:
+            return None
+        low, high = mean - row.spread.margin, mean + row.spread.margin
+        return (low, min(high, 1)) if self.metrics[0] in HIGHER_IS_BETTER else (max(low, 0), high)
+
+    def _score(self) -> None:
+        for column in self.scored:
+            earned = points([loss(column, row.means[column]) for row in self.rows])
+            for row, score in zip(self.rows, earned, strict=True):
+                row.scores[column] = score
+        totals = [sum(row.scores.values()) for row in self.rows]
+        for row, total, standing in zip(
+            self.rows, totals, points([-t for t in totals]), strict=True
+        ):
+            row.total, row.rank = total, len(self.rows) + 1 - standing
+
+
+def points(losses: list[float]) -> list[int]:
+    """n for the lowest of n losses, and one fewer for each loss that is strictly lower."""
+    gains = sorted(-each for each in losses)
+    return [bisect_right(gains, -each) for each in losses]
+
+
+def loss(column: str, value: float | None) -> float:
+    """The value, signed so that lower is better. An undefined one is the worst."""
+    if value is None:
+        return math.inf
+    return -value if column.partition("_")[2] in HIGHER_IS_BETTER else value
+
+
+def parse_metrics(typed: list[str]) -> tuple[str, ...]:
+    names = [name for each in typed for name in each.lower().replace(",", " ").split()]
+    for name in names:
+        if name not in METRIC_NAMES:
+            raise InputError(
+                f"--metrics: '{name}' is not one of {', '.join(METRIC_NAMES)}."
+                + suggestion(name, METRIC_NAMES)
+            )
+    return tuple(dict.fromkeys(names)) or PAPERS_METRICS
+
+
+def key_name(key: str) -> str:
+    return "population" if key == POPULATION else key
+
+
+def column_name(column: str) -> str:
+    """`test_rmse` as a sentence has it: test RMSE."""
+    part, _, metric = column.partition("_")
+    return f"{PART_NAMES[part]} {METRIC_NAMES[metric]}"
+
+
+def setting_text(value: Any) -> str:
+    """A setting's value as a config has it."""
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(setting_text, value))}]"
+    if value is None:
+        return "null"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def rounded(value: float | None, digits: int = 4) -> str:
+    if value is None:
+        return "–"
+    if 10 ** (digits - 1) <= abs(value) < 1e9:
+        return f"{value:.0f}"
+    return f"{value:#.{digits}g}".rstrip(".")

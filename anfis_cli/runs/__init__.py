@@ -1,0 +1,1 @@
+"""A trained model with its record: its identity, and its folder."""

@@ -1,0 +1,33 @@
+"""Everything that one fit produces."""
+
+from dataclasses import dataclass
+
+from anfis_cli.arrays import Floats, Indices
+from anfis_cli.model.model import Model
+from anfis_cli.runs.record import Record
+from anfis_cli.training.history import Trace
+
+SAMPLE_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """One part of the split, row by row, in the target's units."""
+
+    rows: Indices
+    """Positions in the data set, from 0."""
+    observed: Floats
+    predicted: Floats
+
+
+@dataclass(frozen=True)
+class Run:
+    record: Record
+    model: Model
+    start: Model
+    """The first member before any training."""
+    trace: Trace
+    predictions: dict[str, Predictions]
+    """By part: train, and validation and test where they have rows."""
+    sample: Floats
+    """Up to SAMPLE_ROWS training rows' inputs, as `model.predict` takes them."""

@@ -1,0 +1,133 @@
+"""Runs to and from their folders. A run is written whole or not at all."""
+
+import io
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import ValidationError
+
+from anfis_cli.runs.folder import (
+    FORMAT,
+    MODEL,
+    RECORD,
+    ROWS,
+    START,
+    WORK,
+    DamagedRun,
+    RunFolder,
+    fingerprint,
+)
+from anfis_cli.runs.record import Record
+from anfis_cli.training.history import Trace
+
+if TYPE_CHECKING:
+    from anfis_cli.runs.run import Run
+
+
+def save_run(folder: Path, run: "Run", work: Path | None = None) -> Record:
+    """One writer at a time may work on a folder. The files are first written below `work`."""
+    contents = {
+        MODEL: _json(run.model.to_json()),
+        START: _json(run.start.to_json()),
+        ROWS: _pack_rows(run),
+    }
+    files = {name: fingerprint(content) for name, content in contents.items()}
+    record = run.record.model_copy(update={"format": FORMAT, "files": files, "folder": folder})
+    _publish(folder, contents | {RECORD: _json(record.to_json(), indent=2)}, work)
+    return record
+
+
+def save_record(record: Record) -> None:
+    _publish(record.folder, {RECORD: _json(record.to_json(), indent=2)}, None)
+
+
+def read_record(folder: Path) -> Record:
+    return _record(RunFolder(folder))
+
+
+def verified_record(folder: Path) -> Record:
+    """The record of a run whose other files are all intact."""
+    files = RunFolder(folder)
+    for name in (MODEL, START, ROWS):
+        files.read(name)
+    return _record(files)
+
+
+def load_run(folder: Path) -> "Run":
+    import numpy as np
+
+    from anfis_cli.runs.run import Predictions, Run
+
+    files = RunFolder(folder)
+    record = _record(files)
+    rows = np.load(io.BytesIO(files.read(ROWS)), allow_pickle=False)
+
+    def unpack(kind: Any, prefix: str) -> Any:
+        return kind(*(rows[f"{prefix}.{field.name}"] for field in fields(kind)))
+
+    return Run(
+        record=record,
+        model=files.model(MODEL),
+        start=files.model(START),
+        trace=unpack(Trace, "trace"),
+        predictions={part: unpack(Predictions, part) for part in record.parts},
+        sample=rows["sample"],
+    )
+
+
+def _record(files: RunFolder) -> Record:
+    try:
+        return Record.model_validate(files.stored_record | {"folder": files.path})
+    except ValidationError as error:
+        key = ".".join(map(str, error.errors()[0]["loc"]))
+        raise DamagedRun(files.path, f"{RECORD} has no valid '{key}'") from None
+
+
+def _pack_rows(run: "Run") -> bytes:
+    import numpy as np
+
+    arrays: dict[str, Any] = {"sample": run.sample}
+    for prefix, group in {"trace": run.trace, **run.predictions}.items():
+        arrays |= {f"{prefix}.{name}": array for name, array in vars(group).items()}
+    packed = io.BytesIO()
+    np.savez(packed, **arrays)
+    return packed.getvalue()
+
+
+def _publish(folder: Path, contents: dict[str, bytes], work: Path | None) -> None:
+    """Write the files aside, then move them into place in their order."""
+    with _staging((work or folder.parent / WORK) / folder.name) as staging:
+        for name, content in contents.items():
+            with (staging / "partial").open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            (staging / "partial").replace(staging / name)
+        if folder.is_dir():
+            # File by file, so that the run is never absent and a user's own files in it stay.
+            for name in contents:
+                (staging / name).replace(folder / name)
+        else:
+            staging.rename(folder)
+
+
+@contextmanager
+def _staging(staging: Path) -> Iterator[Path]:
+    shutil.rmtree(staging, ignore_errors=True)
+    staging.mkdir(parents=True)
+    try:
+        yield staging
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _json(value: object, indent: int | None = None) -> bytes:
+    # No final line end without an indent, so that Git cannot change a fingerprinted file.
+    text = json.dumps(value, indent=indent, allow_nan=False)
+    return (text + "\n" * bool(indent)).encode()

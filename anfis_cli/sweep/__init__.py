@@ -1,0 +1,1 @@
+"""Training many runs: their order, local workers and Dask."""

@@ -1,0 +1,73 @@
+"""A pandas DataFrame or a NumPy array as a table."""
+
+from collections.abc import Collection, Sequence
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from anfis_cli.arrays import Indices
+from anfis_cli.errors import InputError
+from anfis_cli.tables.column import Column
+from anfis_cli.tables.names import unique_names
+from anfis_cli.tables.table import Table
+
+
+class FrameTable(Table):
+    """An array's columns have no names, and are called as in a file without a header."""
+
+    def __init__(self, label: str, rows: Any) -> None:
+        super().__init__(label)
+        self.has_header = hasattr(rows, "iloc") and rows.ndim == 2
+        if self.has_header:
+            self._values = [rows.iloc[:, j] for j in range(rows.shape[1])]
+            self.index = rows.index
+            self.names = unique_names(list(rows.columns))
+            return
+        # A list of rows that mix numbers with text must not become all text.
+        rows = np.asarray(rows, dtype=None if hasattr(rows, "shape") else object)
+        if rows.ndim != 2:
+            raise InputError(
+                f"{label} must be rows × inputs, but has {rows.ndim} dimension(s). "
+                "Reshape your data: a single row is [[1, 2, 3]]."
+            )
+        self._values, self.index = list(rows.T), range(len(rows))
+        self.names = unique_names([""] * rows.shape[1])
+
+    @property
+    def categorical(self) -> list[str]:
+        """The columns that pandas has as categories, even if they hold numbers."""
+        pairs = zip(self.names, self._values, strict=True)
+        return [name for name, values in pairs if values.dtype.name == "category"]
+
+    def append(self, name: str, values: Any) -> None:
+        self.names.append(name)
+        self._values.append(values)
+
+    def read(
+        self, positions: Sequence[int], as_codes: Collection[int] = ()
+    ) -> tuple[list[Column], Indices]:
+        columns = [_column(self.names[each], self._values[each]) for each in positions]
+        return columns, np.asarray(self.index)
+
+
+def _column(name: str, values: Any) -> Column:
+    if values.dtype.kind in "iuf":
+        numbers = np.array(values, dtype=float)
+        others = ~np.isfinite(numbers)
+        words = ["NaN" if np.isnan(each) else str(each) for each in numbers[others].tolist()]
+        numbers[others] = np.nan
+        return Column(name, numbers, words)
+    import pandas as pd
+
+    cells = np.array(values, dtype=object)
+    cells[pd.isna(cells)] = ""
+    return Column.parse(name, list(map(_plain, cells.tolist())), ".")
+
+
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, Decimal):
+        return float(cell)
+    cell = cell.item() if isinstance(cell, np.number | np.bool_) else cell
+    # True would be taken for 1 among the cells that are equal to it.
+    return cell if type(cell) in (str, int, float) else str(cell)

@@ -1,0 +1,1 @@
+"""Numbers and users' names as they are printed."""

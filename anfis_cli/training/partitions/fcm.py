@@ -1,0 +1,100 @@
+"""Rules at the centres of fuzzy c-means clusters."""
+
+import numpy as np
+from scipy.spatial.distance import cdist, pdist
+
+from anfis_cli.arrays import Floats
+from anfis_cli.config.recipe import ModelSettings, Recipe
+from anfis_cli.training.dimensions import Dimensions
+from anfis_cli.training.partitions.partition import (
+    LEAST_AFFORDABLE_RULES,
+    Partition,
+    Placement,
+    affordable_rules,
+)
+from anfis_cli.training.rows import EncodedRows
+
+_FUZZINESS = (2.0, 1.5, 1.25, 1.125)
+_ROUNDS = 20
+_APART = 0.5
+"""Centres count as merged once they are closer than this share of the closest seeds' distance."""
+_RULES_AT_ONE_SPREAD = 100
+_SLAB = 0.03
+_RULES_FOR_DETAIL, _ROWS_FOR_DETAIL = 64, 4000
+_SEARCHED_RULES = 10
+_FEWER_RULES = (LEAST_AFFORDABLE_RULES, 12)
+
+
+def _spread_out_rows(columns: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """k-means++: a row is the likelier to be drawn, the farther it is from those drawn before."""
+    chosen = [columns[rng.integers(len(columns))]]
+    distances = np.full(len(columns), np.inf)
+    for _ in range(count - 1):
+        distances = np.minimum(distances, ((columns - chosen[-1]) ** 2).sum(axis=1) + 1e-300)
+        chosen.append(columns[rng.choice(len(columns), p=distances / distances.sum())])
+    return np.array(chosen)
+
+
+def fuzzy_c_means(
+    training: EncodedRows, rules: int, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Bezdek's clustering. With many inputs its centres merge, so fuzziness falls until none do."""
+    spreads = training.spreads
+    units = training.columns / spreads
+    seeds = _spread_out_rows(units, rules, rng)
+    apart = _APART * pdist(seeds).min(initial=np.inf)
+    for fuzziness in _FUZZINESS:
+        centres = _settle(units, seeds, fuzziness)
+        if pdist(centres).min(initial=np.inf) >= apart:
+            break
+    # A rule that began halfway between a category's levels would be slow to tell them apart.
+    centres = np.where(training.indicators, seeds, centres)
+    # Sets as narrow as their clusters barely overlap, and every method trains worse from them.
+    deviations = spreads * (_RULES_AT_ONE_SPREAD / rules) ** 0.25
+    return centres * spreads, np.tile(deviations, (rules, 1))
+
+
+def with_slabs(training: EncodedRows, deviations: Floats, rng: np.random.Generator) -> Floats:
+    """Make each rule thin in one numeric input: descent from wide sets misses fine detail."""
+    numbers = np.flatnonzero(training.varies & ~training.indicators)
+    thinned = deviations.copy()
+    if len(numbers):
+        thinned[np.arange(len(thinned)), rng.choice(numbers, len(thinned))] *= _SLAB
+    return thinned
+
+
+def _settle(columns: Floats, centres: Floats, fuzziness: float) -> Floats:
+    for _ in range(_ROUNDS):
+        distances = cdist(centres, columns, "sqeuclidean") + 1e-12
+        grades = (distances.min(axis=0) / distances) ** (1 / (fuzziness - 1))
+        shares = (grades / grades.sum(axis=0)) ** fuzziness + 1e-300
+        shares /= shares.sum(axis=1, keepdims=True)
+        previous, centres = centres, shares @ columns
+        if np.abs(centres - previous).max() < 1e-3:
+            break
+    return centres
+
+
+def _place(
+    model: ModelSettings,
+    training: EncodedRows,
+    sample: EncodedRows,
+    rules: int,
+    rng: np.random.Generator,
+) -> Placement:
+    centres, deviations = fuzzy_c_means(sample, rules, rng)
+    if rules >= _RULES_FOR_DETAIL and len(training.targets) >= _ROWS_FOR_DETAIL:
+        deviations = with_slabs(training, deviations, rng)
+    return Placement(centres, deviations)
+
+
+def _rule_counts(recipe: Recipe, size: Dimensions) -> list[int]:
+    if recipe.model.rules != "auto":
+        return [recipe.model.rules]
+    if not recipe.cross_validates:
+        return [max(1, min(_SEARCHED_RULES, size.rows // (3 * (size.columns + 1))))]
+    most = affordable_rules(recipe.model.effort, size)
+    return sorted({1, most, *(count for count in _FEWER_RULES if 2 * count <= most)})
+
+
+FCM = Partition(_place, _rule_counts, "Lower model.rules, or leave it out to have it chosen.")

@@ -1,0 +1,141 @@
+"""Levenberg–Marquardt on all parameters, regularised as the training rows call for (MacKay)."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from anfis_cli.arrays import Floats
+from anfis_cli.model.metrics import rmse
+from anfis_cli.model.rules import RuleBase
+from anfis_cli.training.member import Member
+from anfis_cli.training.rows import EncodedRows
+from anfis_cli.training.threads import Threads
+from anfis_cli.training.trainers.linearised import Linearised
+from anfis_cli.training.trainers.parameters import Parameters
+
+SAMPLED_ROWS = 8192
+"""A larger table begins on this many rows, and doubles them so that its last step has all."""
+_TRIES = 8
+_NOISE_RISE = 3.0
+_LEAST_EXPONENT, _EXPONENT_PER_NOISE, _MOST_EXPONENT = 2.4, 10.0, 5.0
+"""Of the correction to the noise estimate."""
+_FIRST_UPDATE, _UPDATE_EVERY = 3, 3
+_FIRST_NOISE = 0.1
+"""As a share of the target's spread."""
+_FASTEST_FALL, _FASTEST_RISE = 3.0, 4.0
+"""Of a prior variance in one update. A free fall would prune inputs of small but real effect."""
+
+
+def refine_lm(
+    start: Member,
+    training: EncodedRows,
+    steps: int,
+    rng: np.random.Generator,
+    threads: Threads,
+    on_step: Callable[[float], None] = lambda _: None,
+) -> RuleBase:
+    if len(start.rules.centres) == 1:
+        # One rule is a straight line, which has a direct solution.
+        return replace(start.rules, consequents=training.line[None])
+    order = rng.permutation(len(training.targets))
+    sample = training.subset(order[:SAMPLED_ROWS])
+    # A start that fits well already, as after a search, must not be traded for a tidier one.
+    start_error = rmse(sample.targets, start.rules.predict(sample.columns))
+    noise = min(_FIRST_NOISE * training.targets.std(), start_error) ** 2
+    fit = _Fit(Parameters(start, training), sample, noise, threads)
+    for step in range(steps):
+        if (rows := len(order) >> (steps - 1 - step)) > len(fit.residuals):
+            fit.use(training.subset(order[:rows]))
+        linearised = fit.linearise()
+        fit.descend(linearised)
+        if step >= _FIRST_UPDATE and (step - _FIRST_UPDATE) % _UPDATE_EVERY == 0:
+            fit.update_hyperparameters(linearised, rng)
+        on_step(float(np.sqrt(np.mean(fit.residuals**2))))
+    rules = fit.parameters.rules(fit.vector)
+    return replace(rules, inverse_widths=np.abs(rules.inverse_widths))
+
+
+class _Fit:
+    """Lowers ‖residuals‖² / noise + ‖(vector − prior means) / prior deviations‖²."""
+
+    def __init__(
+        self, parameters: Parameters, training: EncodedRows, noise: float, threads: Threads
+    ) -> None:
+        self.parameters, self.vector = parameters, parameters.start
+        self._noise, self._threads = max(noise, 1e-12), threads
+        self._group_variances = np.ones(parameters.groups.max() + 1)
+        self._damping = 10.0
+        self._precision: type = np.float32
+        self.use(training)
+
+    def use(self, training: EncodedRows) -> None:
+        self._training = training
+        self.residuals = self._residuals(self.vector)
+
+    def linearise(self) -> Linearised:
+        rules = self.parameters.rules(self.vector)
+        scales = (self._deviations() / self._noise**0.5).astype(self._precision)[:, None]
+
+        def jacobian_of(rows: slice) -> Floats:
+            columns = self._training.columns[rows]
+            jacobian = np.empty((len(scales), len(columns)), scales.dtype)
+            self.parameters.jacobian(rules, columns, jacobian)
+            jacobian *= scales
+            return jacobian
+
+        residuals = self.residuals / self._noise**0.5
+        linearised = Linearised(jacobian_of, residuals, len(scales), self._threads)
+        self._precision = np.float64 if linearised.needs_float64 else np.float32
+        return linearised
+
+    def descend(self, linearised: Linearised) -> None:
+        gradient = linearised.pull - self._prior_residuals(self.vector)
+        cost = self._cost(self.vector, self.residuals)
+        for _ in range(_TRIES):
+            if (step := linearised.step(gradient, self._damping)) is not None:
+                vector = self.vector + step * self._deviations()
+                residuals = self._residuals(vector)
+                if self._cost(vector, residuals) < cost:
+                    self.vector, self.residuals = vector, residuals
+                    self._damping /= 2
+                    return
+            self._damping = min(3 * self._damping + 0.1, 1e12)
+
+    def update_hyperparameters(self, linearised: Linearised, rng: np.random.Generator) -> None:
+        """Estimate the noise and each group's prior variance again."""
+        if (determined := linearised.determined(rng)) is None:
+            return
+        # Early residuals are large because the fit is unfinished, and must not all count as noise.
+        self._noise = min(self._corrected_noise(float(determined.sum())), _NOISE_RISE * self._noise)
+        groups = self.parameters.groups
+        prior_residuals = np.bincount(groups, self._prior_residuals(self.vector) ** 2)
+        change = (prior_residuals + 1) / (np.bincount(groups, determined) + 1)
+        self._group_variances[1:] *= change[1:].clip(1 / _FASTEST_FALL, _FASTEST_RISE)
+
+    def _corrected_noise(self, determined: float) -> float:
+        """The mean squared residual, over the share of rows that no parameter used up to a power.
+
+        MacKay's power is 1, and generalised cross-validation's is 2. Both take the linearised model
+        for the real one, whose sets can also chase noise, so noisier tables get a higher power.
+        """
+        error = float(np.mean(self.residuals**2))
+        free_share = max(1 - determined / len(self.residuals), 0.05)
+        unexplained = error / free_share**2 / max(self._training.targets.var(), 1e-12)
+        power = min(_LEAST_EXPONENT + _EXPONENT_PER_NOISE * unexplained, _MOST_EXPONENT)
+        return max(error / free_share**power, 1e-12)
+
+    def _deviations(self) -> Floats:
+        variances = self._group_variances[self.parameters.groups]
+        return self.parameters.prior_deviations * np.sqrt(variances)
+
+    def _prior_residuals(self, vector: Floats) -> Floats:
+        return (vector - self.parameters.prior_means) / self._deviations()
+
+    def _residuals(self, vector: Floats) -> Floats:
+        rules = self.parameters.rules(vector)
+        return self._training.targets - rules.predict(self._training.columns)
+
+    def _cost(self, vector: Floats, residuals: Floats) -> float:
+        prior_residuals = self._prior_residuals(vector)
+        return float(residuals @ residuals / self._noise + prior_residuals @ prior_residuals)

@@ -1,0 +1,26 @@
+"""Runs that a release stored must open, whole, in every later one.
+
+Each folder in `released` was trained on a generated table by the first release of its format, and
+`predicted.csv` is what that release predicted. Never regenerate one; only add to them.
+"""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import anfis_cli
+from anfis_cli.runs.folder import FORMAT
+
+RELEASED = Path(__file__).parent / "released"
+
+
+@pytest.mark.filterwarnings("ignore:1 row outside the training range")
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_released_run_still_works(number, anfis):
+    run = RELEASED / f"format-{number}"
+    rows = pd.read_csv(run / "predicted.csv")
+    predicted = anfis_cli.load(run).predict(rows)
+    assert list(predicted) == pytest.approx(list(rows["y_predicted"]), abs=1e-9)
+    assert "Rule 1 " in anfis("explain", run).stdout
+    assert "Wrote" in anfis("report", run).stderr

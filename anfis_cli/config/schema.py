@@ -24,12 +24,16 @@ class DataSettings(Frozen):
     categorical: Annotated[tuple[ColumnKey, ...] | None, ONE_OR_MORE] = None
     units: dict[str, str] = {}
     missing: Annotated[Literal["error", "drop"], ANY_CASE] = "error"
+    missing_values: tuple[str, ...] = ()
+    below_limit: Annotated[Literal["error", "limit", "half", "missing"], ANY_CASE] = "error"
     outliers: Annotated[Literal["error", "keep", "drop"], ANY_CASE] = "error"
     sheet: str | int | None = None
     encoding: str | None = None
     separator: str | None = None
     decimal: Literal[".", ","] | None = None
     header: bool | Count | None = None
+    footer: Annotated[int, Field(ge=0), WHOLE] | None = None
+    date_order: Annotated[Literal["dmy", "mdy"] | None, ANY_CASE] = None
 
 
 class SplitSettings(Frozen):

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +44,7 @@ def load_dataset(
     Paths are relative to `folder`. The `excluded` columns, a sweep's other targets, never become
     inputs. `notify` hears of whatever is left out. A `table` takes the place of `data.source`.
     """
-    reading = Reading(data.sheet, data.encoding, data.separator, data.decimal, data.header)
+    reading = Reading(**data.model_dump(include={key.name for key in fields(Reading)}))
     if built_in := BUILT_IN.get(data.source.lower()):
         data = data.model_copy(update={"source": data.source.lower()})
         names, aliases, units = list(built_in.columns), built_in.aliases, built_in.columns

@@ -22,6 +22,8 @@ class Model:
     """One rule base, or an ensemble's several. They share a shape but not always a rule count."""
     trim: int = 0
     """The members' outputs are averaged after dropping this many from each end of their order."""
+    takes_gaps: bool = False
+    """Whether a row with a missing input, which is NaN, may be predicted."""
 
     def predict(self, inputs: Floats) -> Floats:
         """Rows × inputs, with a category as its position in `levels`, to the target's units."""
@@ -39,6 +41,7 @@ class Model:
             "target": asdict(self.target),
             "membership": self.members[0].shape.name,
             "trim": self.trim,
+            "takes_gaps": self.takes_gaps,
             "members": [
                 {name: getattr(member, name).tolist() for name in _ARRAYS}
                 for member in self.members
@@ -56,4 +59,5 @@ class Model:
                 for member in stored["members"]
             ),
             trim=stored["trim"],
+            takes_gaps=stored.get("takes_gaps", False),
         )

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from anfis_cli.arrays import Floats
+from anfis_cli.model.calendar import Origin
 from anfis_cli.text.wording import figure, one_line
 
 UNSEEN = -1
@@ -22,6 +23,9 @@ class ColumnSpec:
     name: str
     levels: tuple[str, ...] = ()
     """A category's values are positions in these. A number has none."""
+    unit: str = ""
+    """The unit that was typed in the cells, as in `5 mm`."""
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,11 @@ class Number:
     low: float
     high: float
     warp: Warp | None = None
+    unit: str | None = ""
+    """The unit that was typed in the cells. None in format 1, which did not record it."""
+    origin: Origin | None = None
+    fill: float | None = None
+    """What a missing value counts as. None in format 1, which predicts no such row."""
 
     @cached_property
     def middle(self) -> float:
@@ -60,6 +69,8 @@ class Number:
         return float(2 / (high - low)) if high > low else 1.0
 
     def encode(self, values: Floats) -> Floats:
+        if self.fill is not None:
+            values = np.where(np.isnan(values), self.fill, values)
         return (self._warped(values) - self.middle) * self.gain
 
     def decode(self, scaled: Floats) -> Floats:
@@ -115,9 +126,11 @@ class Category:
     gain: ClassVar[float] = 1.0
     middle: ClassVar[float] = 0.0
     low: ClassVar[float] = 0.0
+    unit: ClassVar[str] = ""
 
     name: str
     levels: tuple[str, ...]
+    origin: Origin | None = None
 
     @property
     def width(self) -> int:
@@ -129,14 +142,14 @@ class Category:
 
     def encode(self, values: Floats) -> Floats:
         indicators = (values[:, None] == np.arange(len(self.levels))).astype(float)
-        indicators[values == UNSEEN] = 1 / len(self.levels)
+        indicators[~(values >= 0)] = 1 / len(self.levels)
         return indicators
 
     def recode(self, values: Floats, spec: ColumnSpec) -> Floats:
         """From positions in the spec's levels to positions in ours."""
         known = {level: position for position, level in enumerate(self.levels)}
         codes = np.array([known.get(level, UNSEEN) for level in spec.levels], dtype=float)
-        return codes[values.astype(int)]
+        return np.where(np.isnan(values), np.nan, codes[np.nan_to_num(values).astype(int)])
 
     def text(self, value: float) -> str:
         return one_line(self.levels[int(value)])
@@ -183,6 +196,8 @@ def recode(variables: Sequence[Variable], specs: Sequence[ColumnSpec], inputs: F
 
 
 def variable_from_json(stored: dict[str, Any]) -> Any:
+    origin = stored.get("origin") and Origin(**stored["origin"])
     if "levels" in stored:
-        return Category(stored["name"], tuple(stored["levels"]))
-    return replace(Number(**stored), warp=stored["warp"] and Warp(**stored["warp"]))
+        return replace(Category(**stored), levels=tuple(stored["levels"]), origin=origin)
+    warp = stored["warp"] and Warp(**stored["warp"])
+    return replace(Number(**stored), warp=warp, unit=stored.get("unit"), origin=origin)

@@ -13,7 +13,7 @@ from anfis_cli.errors import InputError
 if TYPE_CHECKING:
     from anfis_cli.model.model import Model
 
-FORMAT = 1
+FORMAT = 2
 RECORD, MODEL, START, ROWS = FILES = "metrics.json", "model.json", "start.json", "rows.npz"
 WORK = ".work"
 """The folder, beside the runs, of their locks and of runs that are being written."""

@@ -23,6 +23,10 @@ class Column:
     """NaN where the cell is not a number."""
     words: list[str]
     """The text of just those cells, in order."""
+    unit: str = ""
+    """The unit that is typed beside the numbers, as in `5 mm`."""
+    is_timestamp: bool = False
+    """Whether the numbers are dates, as days since 1970-01-01 by the wall clock."""
 
     @classmethod
     def parse(

@@ -35,6 +35,10 @@ class Reading:
     separator: str | None = None
     decimal: str | None = None
     header: bool | int | None = None
+    footer: int | None = None
+    date_order: str | None = None
+    missing_values: tuple[str, ...] = ()
+    below_limit: str = "error"
     prefix: str = "data."
     """Put before the names above in a message: `data.` for a config, `--` for a command."""
 

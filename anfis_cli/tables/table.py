@@ -15,6 +15,8 @@ class Table(ABC):
         self.label = label
         self.names: list[str] = []
         self.units: dict[str, str] = {}
+        self.headings: dict[str, str] = {}
+        """By a column's name, the heading that stands over it and its neighbours."""
         self.notes: list[str] = []
         """What was skipped, for the user to hear."""
 

@@ -13,14 +13,25 @@ _SKEWED, _MUCH_BETTER = 0.16, 0.7
 
 
 def fit_number(spec: ColumnSpec, values: Floats, warp: bool = False) -> Number:
-    low, high = float(values.min()), float(values.max())
-    return Number(spec.name, low, high, _evening_warp(values) if warp and high > low else None)
+    known = _known(values)
+    low, high = float(known.min()), float(known.max())
+    evening = _evening_warp(known) if warp and high > low else None
+    return Number(spec.name, low, high, evening, spec.unit, spec.origin, float(np.median(known)))
+
+
+def _known(values: Floats) -> Floats:
+    known = values[~np.isnan(values)]
+    return known if len(known) else np.zeros(1)
 
 
 def fit_variables(specs: Sequence[ColumnSpec], inputs: Floats, warp: bool) -> tuple[Variable, ...]:
     """A category keeps only the levels that these rows have."""
     return tuple(
-        Category(spec.name, tuple(spec.levels[int(code)] for code in np.unique(values)))
+        Category(
+            spec.name,
+            tuple(spec.levels[int(code)] for code in np.unique(_known(values))),
+            spec.origin,
+        )
         if spec.levels
         else fit_number(spec, values, warp)
         for spec, values in zip(specs, inputs.T, strict=True)

@@ -33,6 +33,8 @@ class Trained:
     """A straight line through the same rows, to compare with."""
     stages: list[Stage]
     trace: Trace
+    slips: Indices
+    """Positions of the rows whose targets look like gross slips, which the fit left out."""
 
 
 def train(
@@ -43,13 +45,16 @@ def train(
     input_specs: Sequence[ColumnSpec] = (),
     target_spec: ColumnSpec = _TARGET,
     groups: Indices | None = None,
+    times: Floats | None = None,
+    takes_gaps: bool = True,
     optimizer_class: OptimizerClass | None = None,
     threads: int = 1,
     on_progress: OnProgress | None = None,
 ) -> Trained:
     """Fit a model to rows × inputs in the user's units.
 
-    Cross-validation keeps rows of one of the `groups` together. `optimizer_class` is for a recipe
+    A missing input is NaN. Cross-validation keeps repeated rows together, and those of one of the
+    `groups`; with `times`, it holds out whole periods. `optimizer_class` is for a recipe
     that names a user's own optimiser. The result does not depend on `threads`.
     """
     specs = input_specs or [ColumnSpec(f"x{j + 1}") for j in range(inputs.shape[1])]
@@ -66,9 +71,10 @@ def train(
             for each in {plain, *offered}
         }
         stages.run(recipe, optimizer, [encoded[each] for each in offered], groups, pool)
-        model, line = stages.models[-1], _straight_line(encoded[plain], target)
+        model = replace(stages.models[-1], takes_gaps=takes_gaps)
+        line = _straight_line(encoded[plain], target)
     start = replace(model, members=stages.models[0].members[:1], trim=0)
-    return Trained(model, start, line, stages.finished, stages.trace)
+    return Trained(model, start, line, stages.finished, stages.trace, np.zeros(0, int))
 
 
 def _warps(recipe: Recipe) -> list[bool]:

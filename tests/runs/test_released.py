@@ -10,15 +10,13 @@ import pandas as pd
 import pytest
 
 import anfis_cli
-from anfis_cli.runs.folder import FORMAT
 
 RELEASED = Path(__file__).parent / "released"
 
 
 @pytest.mark.filterwarnings("ignore:1 row outside the training range")
-@pytest.mark.parametrize("number", range(1, FORMAT + 1))
-def test_a_released_run_still_works(number, anfis):
-    run = RELEASED / f"format-{number}"
+@pytest.mark.parametrize("run", sorted(RELEASED.iterdir()), ids=lambda run: run.name)
+def test_a_released_run_still_works(run, anfis):
     rows = pd.read_csv(run / "predicted.csv")
     predicted = anfis_cli.load(run).predict(rows)
     assert list(predicted) == pytest.approx(list(rows["y_predicted"]), abs=1e-9)

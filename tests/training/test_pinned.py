@@ -24,7 +24,7 @@ RECIPES = {
     "tlbo": {"optimizer": SEARCH, "refine": "none"},
     "hho, lm": FEW | {"optimizer": SEARCH | {"name": "hho", "search": "all"}},
 }
-REVISION = 1
+REVISION = 2
 PINNED = {
     "default": [4, 0.35985, 0.45382],
     "ensemble": [16, 0.20796, 0.24521],

@@ -6,30 +6,30 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from anfis_cli.cli import console, reading
+from anfis_cli.cli import console
 from anfis_cli.cli.options import Out, Overrides, RunPath
+from anfis_cli.cli.reading import TablePath, with_reading_options
 from anfis_cli.errors import InputError
 from anfis_cli.runs.lookup import DEFAULT_OUT, find_run
+from anfis_cli.tables.reading import Reading
 
 if TYPE_CHECKING:
     from anfis_cli.tables.file_table import FileTable
     from anfis_cli.tables.writing import Extended
 
 
+@with_reading_options
 def predict(
     run: RunPath,
-    path: reading.TablePath,
+    path: TablePath,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="A .csv, .tsv or .xlsx file."),
     ] = None,
-    sheet: reading.Sheet = None,
-    encoding: reading.Encoding = None,
-    separator: reading.Separator = None,
-    decimal: reading.Decimal = None,
-    header: reading.Header = None,
     out: Out = DEFAULT_OUT,
     overrides: Overrides = None,
+    *,
+    reading: Reading,
 ) -> None:
     """Predict new rows: the table's own columns, then <target>_predicted.
 
@@ -43,10 +43,11 @@ def predict(
     """
     from anfis_cli.prediction.file_prediction import FilePrediction
     from anfis_cli.prediction.predictor import Predictor
+    from anfis_cli.tables.file_table import FileTable
 
     run = find_run(run, out, overrides or [])
     predictor = Predictor.of_run(run)
-    table = reading.open_table(path, sheet, encoding, separator, decimal, header)
+    table = FileTable(path, reading)
     read = [path, *run.glob("*.json"), *run.glob("*.npz")]
     if output and output.is_file() and any(map(output.samefile, read)):
         raise InputError(f"--output {output} would overwrite an input. Choose another name.")

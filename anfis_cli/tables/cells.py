@@ -14,11 +14,12 @@ from anfis_cli.arrays import Floats
 Cell = Any
 """Text from a text file. A workbook or a data frame also gives numbers, dates and booleans."""
 
-_NO_CATEGORY = frozenset(
-    {"", "n/a", "n.a.", "nan", "null", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#num!"}
-    | {"#name?", "#null!"}
+_SPREADSHEET_ERRORS = (
+    "#n/a #div/0! #value! #ref! #num! #name? #null! #getting_data #spill! #calc! #blocked! "
+    "#unknown! #field! #connect! #busy! #python! #external! #timeout! #error!"
 )
-_NO_NUMBER = _NO_CATEGORY | {"na", "none", "-", "--", "–", "—", "."}
+_NO_CATEGORY = frozenset({"", "n/a", "n.a.", "nan", "null", "?", *_SPREADSHEET_ERRORS.split()})
+_NO_NUMBER = _NO_CATEGORY | {"na", "nat", "none", "-", "--", "–", "—", "."}
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -29,12 +30,14 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 _NUMBERS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]*)?")
 _ACCOUNTING_MINUS = re.compile(r"\(([\d., ]+)\)|([\d., ]+)-")
 _WITH_UNIT = re.compile(
     r"-?([$€£¥]) ?[-\d., ]+"
     r"|[-−+]?\d[\d.,]*(?:\s\d{3}[\d.,]*)*"
     r"(?:\s*([%°$€£¥]\D*|[mck]?m[²³]?|k?g|k?Wh?)|\s+([^\W\d_]\S*))"
 )
+_LIMIT = re.compile(r"([<≤>≥])=? ?(.+)")
 
 
 def text_of(cell: Cell) -> str:
@@ -73,6 +76,20 @@ def unit_in(cell: Cell) -> str | None:
     return match[match.lastindex or 0] if match else None
 
 
+def split_unit(word: str) -> tuple[str, str]:
+    """The number and the unit, if there is one, of a tidy cell."""
+    if not (match := _WITH_UNIT.fullmatch(word)):
+        return word, ""
+    start, end = match.span(match.lastindex or 0)
+    return (word[:start] + word[end:].lstrip()).strip(), word[start:end]
+
+
+def split_limit(word: str) -> tuple[str, str]:
+    """The sign and the rest of a cell such as `<0.5`. Other cells have no sign."""
+    match = _LIMIT.fullmatch(word)
+    return (match[1], match[2]) if match and is_quantity(match[2]) else ("", word)
+
+
 def readings(cell: Cell) -> dict[str, float]:
     """The cell's finite value under each decimal mark with which it is a number."""
     if not isinstance(cell, str):
@@ -103,6 +120,8 @@ def is_ambiguous(cell: Cell) -> bool:
 
 def to_number(cell: Cell, decimal: str | None) -> float:
     """NaN for anything else. Without a decimal mark, only a cell with one reading is a number."""
+    if decimal == "." and isinstance(cell, str) and _PLAIN_NUMBER.fullmatch(cell):
+        return float(cell)
     found = readings(cell)
     if decimal:
         return found.get(decimal, math.nan)
@@ -110,16 +129,13 @@ def to_number(cell: Cell, decimal: str | None) -> float:
     return values.pop() if len(values) == 1 else math.nan
 
 
-def to_numbers(cells: Sequence[Cell], decimal: str | None, unit: str = "") -> Floats:
-    """`to_number` of each cell, and quick where they are plain numbers."""
-    if unit:
-        cells = [cell.replace(unit, "") if isinstance(cell, str) else cell for cell in cells]
+def plain_numbers(cells: Sequence[Cell], decimal: str | None) -> Floats:
+    """The cells as numbers if that takes no judgement, and otherwise NaN for all text."""
     with suppress(ValueError, TypeError):
         numbers = np.fromiter(map(float, _plain(cells, decimal)), float, len(cells))
         numbers[np.isinf(numbers)] = np.nan
         return numbers
-    known = {cell: to_number(cell, decimal) for cell in set(cells) if isinstance(cell, str)}
-    return np.array([known[cell] if cell in known else to_number(cell, None) for cell in cells])
+    return np.array([math.nan if isinstance(cell, str) else to_number(cell, ".") for cell in cells])
 
 
 def _plain(cells: Sequence[Cell], decimal: str | None) -> Sequence[Cell]:

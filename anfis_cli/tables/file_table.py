@@ -1,8 +1,8 @@
 """The one table reader: a file's names, and its rows in blocks or as whole columns."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +10,14 @@ import numpy as np
 from anfis_cli.arrays import Indices
 from anfis_cli.errors import InputError
 from anfis_cli.tables import layout, limits
-from anfis_cli.tables.cells import Cell, is_ambiguous, readings, tidy
+from anfis_cli.tables.cells import Cell, tidy
 from anfis_cli.tables.column import Column
+from anfis_cli.tables.meaning import Expected, typed_column
 from anfis_cli.tables.names import unique_names
-from anfis_cli.tables.sources import Reading, Row, open_source
+from anfis_cli.tables.reading import Reading
+from anfis_cli.tables.sources import Row, open_source
 from anfis_cli.tables.table import Table
+from anfis_cli.tables.times import DateEvidence, date_evidence
 
 _SAMPLE_CELLS = 10_000
 _BLOCK_CELLS = 10_000
@@ -32,10 +35,10 @@ class Block:
 
 class FileTable(Table):
     def __init__(self, path: Path, reading: Reading) -> None:
-        self.reading = reading
         self.source = open_source(path, reading)
-        super().__init__(self.source.label)
+        super().__init__(self.source.label, reading)
         self.line_word = "line" if self.source.separator else "row"
+        self._dates: dict[str, DateEvidence] = {}
         sample = self._sample()
         header, self._start = self._find_header(sample)
         body = [cells for _, cells in sample[self._start :]]
@@ -50,11 +53,25 @@ class FileTable(Table):
             self._start += 1
         if not body:
             raise InputError(f"{self.label} has a header but no rows.")
-        point_is_usual = self.source.separator not in (";", None)
-        self.decimal = reading.decimal or layout.find_decimal(body, point_is_usual)
-        typed = zip(self.names, map(layout.find_unit, layout.columns_of(body[:50])), strict=False)
-        self._typed_units = {name: unit for name, unit in typed if unit}
-        self.units |= self._typed_units
+        if header and sample[header - 1][0] == sample[header][0] - 1:
+            headings = layout.find_headings(sample[header - 1][1], self.header)
+            self.headings = {
+                name: text for name, text in zip(self.names, headings, strict=True) if text
+            }
+        self.decimal = reading.decimal or layout.find_decimal(chain.from_iterable(body))
+        self._top = layout.columns_of(body[:50])[:width]
+        self._wordy = {
+            position for position, cells in enumerate(self._top) if layout.is_mostly_words(cells)
+        }
+        if (
+            self.decimal is None
+            and self.source.separator == ","
+            and layout.has_fixed_decimals(body)
+        ):
+            self.decimal = "."
+
+    def _first_cells(self) -> Sequence[Sequence[Cell]]:
+        return self._top
 
     def place(self, line: int) -> str:
         return f"{self.label}, {self.line_word} {line}"
@@ -69,14 +86,6 @@ class FileTable(Table):
             return f" {prefix}sheet chooses another sheet."
         return f" If it has more than one, set {prefix}separator." if len(self.names) == 1 else ""
 
-    def why_no_number(self, word: str) -> str:
-        key = f"{self.reading.prefix}decimal"
-        if is_ambiguous(word):
-            return f"'{word}' may have a decimal mark or a thousands mark: set {key} to '.' or ','"
-        if readings(word):
-            return f"'{word}' does not have the table's decimal mark, '{self.decimal}' (see {key})"
-        return super().why_no_number(word)
-
     def blocks(self) -> Iterator[Block]:
         size = max(_BLOCK_CELLS // len(self.names), _FOOTER_WINDOW)
         rows = islice(self.source.rows(), self._start, None)
@@ -88,23 +97,44 @@ class FileTable(Table):
         footer = layout.count_footer_rows([cells for _, cells in waiting[-_FOOTER_WINDOW:]])
         if footer:
             place = self.place(waiting[-footer][0])
-            self.notes.append(f"{place} and below: taken for totals or notes, not data.")
+            self.note(f"{place} and below: taken for totals or notes, not data.")
         yield self._block(waiting, footer)
 
     def parse(
-        self, block: Block, positions: Sequence[int], as_codes: Collection[int] = ()
+        self,
+        block: Block,
+        positions: Sequence[int],
+        as_codes: Collection[int] = (),
+        expected: Mapping[int, Expected] | None = None,
     ) -> list[Column]:
-        """A block's columns. In those `as_codes`, `36 months` is a name and not a quantity."""
-        given = list(zip(*block.rows[: block.observations], strict=True))
-        columns = []
-        for position in positions:
-            name = self.names[position]
-            unit = "" if position in as_codes else self._typed_units.get(name, "")
-            columns.append(Column.parse(name, given[position], self.decimal, unit))
-        return columns
+        """As `read`, for one block."""
+        typed = self._typed_block(block, positions, as_codes)
+        return self._interpret(typed, positions, as_codes, expected, self._dates_in)
 
-    def read(
-        self, positions: Sequence[int], as_codes: Collection[int] = ()
+    def _dates_in(self, column: Column) -> DateEvidence:
+        if column.name not in self._dates:
+            position = [self.names.index(column.name)]
+            parts = (self._typed_block(block, position, ())[0] for block in self.blocks())
+            words = (tidy(word) for part in parts for word in part.words)
+            self._dates[column.name] = date_evidence(words)
+        return self._dates[column.name]
+
+    def _typed_block(
+        self, block: Block, positions: Sequence[int], as_codes: Collection[int]
+    ) -> list[Column]:
+        given = list(zip(*block.rows[: block.observations], strict=True))
+        return [
+            typed_column(
+                self.names[position],
+                given[position],
+                self.decimal,
+                position in as_codes or position in self._wordy,
+            )
+            for position in positions
+        ]
+
+    def _typed_columns(
+        self, positions: Sequence[int], as_codes: Collection[int]
     ) -> tuple[list[Column], Indices]:
         most = min(limits.MAX_ROWS, limits.MAX_CELLS // len(positions))
         too_long = InputError(
@@ -120,7 +150,9 @@ class FileTable(Table):
             if count > most:
                 raise too_long
             lines.append(np.array(block.lines[: block.observations]))
-            for part, column in zip(parts, self.parse(block, positions, as_codes), strict=True):
+            for part, column in zip(
+                parts, self._typed_block(block, positions, as_codes), strict=True
+            ):
                 part.append(column)
         return [Column.join(parts.pop(0)) for _ in positions], np.concatenate(lines)
 

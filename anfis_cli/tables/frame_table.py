@@ -8,16 +8,20 @@ import numpy as np
 
 from anfis_cli.arrays import Indices
 from anfis_cli.errors import InputError
+from anfis_cli.tables.cells import Cell
 from anfis_cli.tables.column import Column
+from anfis_cli.tables.meaning import typed_column
 from anfis_cli.tables.names import unique_names
+from anfis_cli.tables.reading import Reading
 from anfis_cli.tables.table import Table
 
 
 class FrameTable(Table):
     """An array's columns have no names, and are called as in a file without a header."""
 
-    def __init__(self, label: str, rows: Any) -> None:
-        super().__init__(label)
+    def __init__(self, label: str, rows: Any, reading: Reading | None = None) -> None:
+        super().__init__(label, reading or Reading(prefix=""))
+        self.decimal = self.reading.decimal or "."
         self.has_header = hasattr(rows, "iloc") and rows.ndim == 2
         if self.has_header:
             self._values = [rows.iloc[:, j] for j in range(rows.shape[1])]
@@ -44,8 +48,12 @@ class FrameTable(Table):
         self.names.append(name)
         self._values.append(values)
 
-    def read(
-        self, positions: Sequence[int], as_codes: Collection[int] = ()
+    def _first_cells(self) -> Sequence[Sequence[Cell]]:
+        first = (_column("", values.take(range(min(len(values), 50)))) for values in self._values)
+        return [[column.text(row) for row in range(len(column.numbers))] for column in first]
+
+    def _typed_columns(
+        self, positions: Sequence[int], as_codes: Collection[int]
     ) -> tuple[list[Column], Indices]:
         columns = [_column(self.names[each], self._values[each]) for each in positions]
         return columns, np.asarray(self.index)
@@ -60,9 +68,9 @@ def _column(name: str, values: Any) -> Column:
         return Column(name, numbers, words)
     import pandas as pd
 
-    cells = np.array(values, dtype=object)
+    cells = np.array(pd.Series(values) if values.dtype.kind in "mM" else values, dtype=object)
     cells[pd.isna(cells)] = ""
-    return Column.parse(name, list(map(_plain, cells.tolist())), ".")
+    return typed_column(name, list(map(_plain, cells.tolist())), None, as_words=True)
 
 
 def _plain(cell: Any) -> Any:

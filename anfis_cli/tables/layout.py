@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from anfis_cli.tables.cells import (
@@ -10,6 +11,7 @@ from anfis_cli.tables.cells import (
     is_quantity,
     means_no_number,
     readings,
+    split_limit,
     tidy,
     unit_in,
 )
@@ -28,7 +30,8 @@ def columns_of(rows: list[list[Cell]]) -> list[tuple[Cell, ...]]:
 
 
 def _is_word(cell: Cell) -> bool:
-    return not is_quantity(cell) and not means_no_number(tidy(cell))
+    text = tidy(cell)
+    return not (is_quantity(cell) or means_no_number(text) or split_limit(text)[0])
 
 
 def find_header(rows: list[list[Cell]]) -> tuple[int | None, int]:
@@ -111,18 +114,34 @@ def _is_footer(row: list[Cell], above: list[list[Cell]]) -> bool:
     )
 
 
-def find_decimal(rows: list[list[Cell]], point_is_usual: bool) -> str | None:
+def find_decimal(cells: Iterable[Cell]) -> str | None:
     """The mark that most unmistakable numbers use. None leaves 1,234 unread, not guessed."""
-    texts = {cell for row in rows for cell in row if isinstance(cell, str)}
-    texts = {text.replace(unit_in(text) or "", "") for text in texts if "." in text or "," in text}
-    votes = Counter(next(iter(found)) for found in map(readings, texts) if len(found) == 1)
-    if votes:
-        return "," if votes[","] > votes["."] else "."
-    in_doubt = any("," in text and is_ambiguous(text) for text in texts)
-    return "." if point_is_usual and not in_doubt else None
+    texts = {cell for cell in cells if isinstance(cell, str) and ("." in cell or "," in cell)}
+    numbers = (split_limit(text)[1].replace(unit_in(text) or "", "") for text in texts)
+    votes = Counter(next(iter(found)) for found in map(readings, numbers) if len(found) == 1)
+    return None if not votes else "," if votes[","] > votes["."] else "."
 
 
-def find_unit(cells: tuple[Cell, ...]) -> str:
-    """The unit that is typed beside every number of a column, if there is one."""
-    units = {unit_in(cell) for cell in cells if not means_no_number(tidy(cell))}
-    return (units.pop() or "") if len(units) == 1 else ""
+def has_fixed_decimals(rows: list[list[Cell]]) -> bool:
+    """Several columns like 1.234 and none like 1,234, as a program prints with three decimals."""
+    doubtful = [[cell for cell in cells if is_ambiguous(cell)] for cells in columns_of(rows[:50])]
+    return sum(map(bool, doubtful)) > 1 and not any("," in "".join(cells) for cells in doubtful)
+
+
+def find_headings(above: list[Cell], header: list[Cell]) -> list[str]:
+    """Each column's heading, from the row above the header. A title heads no column."""
+    texts = [tidy(cell) for cell in above[: len(header)]]
+    texts += [""] * (len(header) - len(texts))
+    filled = [text for text in texts if text]
+    if len(set(filled)) < 2 and texts[0] and (len(filled) == 1 or all(texts)):
+        return [""] * len(header)
+    if len(set(filled)) == len(filled):
+        # Saved as text, a merged range has its value in its first cell only.
+        for position in range(1, len(texts)):
+            texts[position] = texts[position] or texts[position - 1]
+    return ["" if text == tidy(name) else text for text, name in zip(texts, header, strict=True)]
+
+
+def is_mostly_words(cells: Sequence[Cell]) -> bool:
+    words = [cell for cell in cells if not means_no_number(tidy(cell))]
+    return 2 * sum(not readings(cell) for cell in words) > len(words)

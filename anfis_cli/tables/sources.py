@@ -14,6 +14,7 @@ from typing import IO
 from anfis_cli.errors import InputError
 from anfis_cli.tables import limits
 from anfis_cli.tables.cells import Cell, fold, is_quantity, readings
+from anfis_cli.tables.reading import Reading
 
 Row = tuple[int, list[Cell]]
 """The line on which a row starts, from 1, and its cells."""
@@ -24,23 +25,6 @@ _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " "}
 # Offered every code page, the detector mistakes short Western names for other scripts.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _ENCODING_SAMPLE_BYTES = 8_000_000
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What the user has said about a file. The reader works out whatever is None."""
-
-    sheet: str | int | None = None
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header: bool | int | None = None
-    footer: int | None = None
-    date_order: str | None = None
-    missing_values: tuple[str, ...] = ()
-    below_limit: str = "error"
-    prefix: str = "data."
-    """Put before the names above in a message: `data.` for a config, `--` for a command."""
 
 
 @dataclass(frozen=True)

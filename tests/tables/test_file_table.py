@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from anfis_cli.errors import InputError
 from anfis_cli.tables import limits
-from anfis_cli.tables.cells import to_number, to_numbers
+from anfis_cli.tables.cells import plain_numbers, to_number
 from anfis_cli.tables.file_table import FileTable
 from anfis_cli.tables.sources import Reading
 
@@ -49,7 +49,7 @@ FORMS = {
     "separator hint": "sep=;\n" + CLEAN.replace(",", ";"),
     "group names": "inputs,,output\n" + CLEAN,
     "units row": "a,b,c\nm,kg,-\n" + BODY,
-    "units in cells": "a,b,c\n1.5 kg,$1200,-3%\n2.25 kg,$30,4%\n0.5 kg,$7,5.5%\n",
+    "units in cells": "a,b,c\n1.5 kg,$1200,-300%\n2.25 kg,$30,400%\n0.5 kg,$7,550%\n",
     "totals": CLEAN + "Total,1237,6.5\nSource: my notebook\n",
     "empty rows and columns": CLEAN.replace("\n", ",,\n\n,,,,\n"),
     "stray spaces": ' a, "b", c \n' + BODY.replace(",", " , "),
@@ -186,13 +186,13 @@ def test_a_stray_cell_far_out_on_a_sheet_is_refused(tmp_path):
 )
 def test_near_numbers_are_not_numbers(cell):
     assert math.isnan(to_number(cell, "."))
-    assert np.isnan(to_numbers([cell], ".")).all()
+    assert np.isnan(plain_numbers([cell], ".")).all()
 
 
 @given(st.floats(allow_nan=False, allow_infinity=False), st.sampled_from(".,"))
 def test_quick_and_careful_parsing_are_both_exact(number, decimal):
     text = repr(number).replace(".", decimal)
-    assert to_numbers([text], decimal)[0] == to_numbers([text, "word"], decimal)[0] == number
+    assert plain_numbers([text], decimal)[0] == to_number(text, decimal) == number
 
 
 def test_a_last_row_that_only_sounds_like_a_summary_is_data(tmp_path):

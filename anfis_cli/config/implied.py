@@ -82,8 +82,14 @@ _DEPENDENCIES = [
     _Dependency(
         [("split", "seed")],
         [("split", "shuffle")],
-        lambda settings: settings.split.shuffle,
+        lambda settings: settings.split.shuffle is not False,
         "with split.shuffle: false",
+    ),
+    _Dependency(
+        [("split", "time")],
+        [("split", "shuffle"), ("split", "group_by")],
+        lambda settings: settings.split.follows_time,
+        "with split.shuffle or split.group_by",
     ),
 ]
 

@@ -23,7 +23,7 @@ class DataSettings(Frozen):
     inputs: Annotated[tuple[ColumnKey, ...] | Literal["all"] | None, ONE_OR_MORE] = None
     categorical: Annotated[tuple[ColumnKey, ...] | None, ONE_OR_MORE] = None
     units: dict[str, str] = {}
-    missing: Annotated[Literal["error", "drop"], ANY_CASE] = "error"
+    missing: Annotated[Literal["fill", "error", "drop"], ANY_CASE] = "error"
     missing_values: tuple[str, ...] = ()
     below_limit: Annotated[Literal["error", "limit", "half", "missing"], ANY_CASE] = "error"
     outliers: Annotated[Literal["error", "keep", "drop"], ANY_CASE] = "error"
@@ -40,11 +40,23 @@ class SplitSettings(Frozen):
     test_fraction: Fraction = 0.2
     validation_fraction: Fraction = 0.0
     seed: Seed = 0
-    shuffle: bool = True
+    shuffle: Annotated[bool | Literal["auto"], ANY_CASE] = "auto"
+    time: ColumnKey | None = None
+    repeats: Annotated[Literal["auto", "together", "apart"], ANY_CASE] = "auto"
     group_by: ColumnKey | None = None
     folds: Annotated[int, Field(ge=2), WHOLE] | None = None
     fold: Count | None = None
     test_file: str | None = None
+
+    @property
+    def follows_time(self) -> bool:
+        """Whether a table in time order is to be tested on its latest rows."""
+        return self.shuffle == "auto" and self.group_by is None
+
+    @property
+    def reading(self) -> tuple[object, ...]:
+        """The values that decide which rows and columns are loaded."""
+        return self.group_by, self.test_file, self.follows_time, self.time
 
 
 class _Rows(Frozen):

@@ -192,9 +192,9 @@ def _assemble(
         values,
         targets,
         digest.hexdigest(),
-        dropped,
         groups,
-        test_rows,
+        test_file_rows=test_rows,
+        dropped={"with missing or wild cells": dropped} if dropped else {},
     )
 
 

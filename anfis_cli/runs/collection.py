@@ -66,7 +66,7 @@ class _Collector:
         for job in make_jobs(load_config(path, overrides, sweep=True), out):
             self.expected[job.id] = f"{job.label or 'the run'} of {path}"
             if job.folder.exists() and (run := self._read(job.folder)):
-                self.runs.setdefault(job.id, run.relabelled(job.identity))
+                self.runs.setdefault(job.id, job.relabel(run))
 
     def add_folder(self, root: Path) -> None:
         if (root / RECORD).exists():

@@ -5,30 +5,38 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
+import numpy as np
+
 from anfis_cli import __version__
+from anfis_cli.arrays import Indices
 from anfis_cli.datasets.dataset import Dataset, Split
-from anfis_cli.datasets.splits import split_rows
+from anfis_cli.datasets.splits import repeated_cases, split_rows
 from anfis_cli.model.metrics import metrics
 from anfis_cli.model.model import Model
 from anfis_cli.model.variables import recode
 from anfis_cli.runs.jobs import Job
-from anfis_cli.runs.record import PartScores, Record
+from anfis_cli.runs.record import PartScores, Record, SplitSummary
 from anfis_cli.runs.run import SAMPLE_ROWS, Predictions, Run
 from anfis_cli.training.history import OnProgress
 from anfis_cli.training.threads import Threads
 from anfis_cli.training.train import train
 
+_MOSTLY_DISTINCT = 0.8
+
 
 def fit(job: Job, threads: int = 1, on_progress: OnProgress | None = None) -> Run:
     dataset = job.dataset
     split = split_rows(dataset, job.settings.split)
+    groups, times = _inner_groups(job, split), dataset.times if split.kind == "latest" else None
     trained = train(
         dataset.inputs[split.train],
         dataset.targets[split.train],
         job.settings,
         input_specs=dataset.input_specs,
         target_spec=dataset.target_spec,
-        groups=None if dataset.groups is None else dataset.groups[split.train],
+        groups=None if groups is None else groups[split.train],
+        times=None if times is None else times[split.train],
+        takes_gaps=job.settings.data.missing == "fill",
         optimizer_class=job.own_optimizer.load() if job.own_optimizer else None,
         threads=threads,
         on_progress=on_progress,
@@ -41,6 +49,8 @@ def fit(job: Job, threads: int = 1, on_progress: OnProgress | None = None) -> Ru
         **dict(job.identity),
         **dict(_scores(predictions, model)),
         baseline=_scores(baseline, model),
+        split=SplitSummary(kind=split.kind, test_from=_test_from(dataset, split)),
+        slips=job.slips_in(dataset.places.rows[split.train[trained.slips]].tolist()),
         stages=trained.stages,
         rules=list(map(len, model.members)),
         evaluations=sum(stage.evaluations for stage in trained.stages),
@@ -52,10 +62,32 @@ def fit(job: Job, threads: int = 1, on_progress: OnProgress | None = None) -> Ru
     return Run(record, model, trained.start, trained.trace, predictions, sample)
 
 
+def _inner_groups(job: Job, split: Split) -> Indices | None:
+    """For the fit's own folds. It finds exact repeats itself, but not near ones."""
+    if split.kind in ("groups", "latest"):
+        return job.dataset.groups
+    cases = repeated_cases(job.dataset, job.settings.split)
+    return cases if cases is not None and cases.max() < _MOSTLY_DISTINCT * len(cases) else None
+
+
+def _test_from(dataset: Dataset, split: Split) -> str | None:
+    if dataset.times is None or split.kind != "latest" or dataset.test_file_rows:
+        return None
+    if not len(split.test):
+        return None
+    first = dataset.times[split.test[0]]
+    if not dataset.dated:
+        return f"{first:.10g}"
+    moment = np.datetime64(round(first * 86_400), "s")
+    return str(moment).replace("T", " ").removesuffix(":00").removesuffix(" 00:00")
+
+
 def _predictions(model: Model, dataset: Dataset, split: Split) -> dict[str, Predictions]:
     inputs = recode(model.inputs, dataset.input_specs, dataset.inputs)
     return {
-        part: Predictions(rows, dataset.targets[rows], model.predict(inputs[rows]))
+        part: Predictions(
+            dataset.places.rows[rows], dataset.targets[rows], model.predict(inputs[rows])
+        )
         for part, rows in split.parts.items()
     }
 

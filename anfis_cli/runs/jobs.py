@@ -13,9 +13,10 @@ from anfis_cli.config.schema import DataSettings, Settings
 from anfis_cli.datasets.dataset import Dataset
 from anfis_cli.datasets.download import OnDownload, unwatched
 from anfis_cli.datasets.load import load_dataset
+from anfis_cli.datasets.splits import settled
 from anfis_cli.runs.own_optimizer import OwnOptimizer
 from anfis_cli.runs.plans import digest
-from anfis_cli.runs.record import DataSummary, Identity
+from anfis_cli.runs.record import DataSummary, Identity, Record, Slip
 
 _UNSAFE_IN_A_FOLDER_NAME = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*]|^[.\s]|[.\s]$')
 
@@ -43,6 +44,19 @@ class Job:
     def folder(self) -> Path:
         return self.out / folder_name(self.settings.name) / self.id
 
+    def relabel(self, record: Record) -> Record:
+        """With today's paths, units and lines, which are no part of the id."""
+        slips = self.slips_in([slip.row for slip in record.slips])
+        return record.model_copy(update=dict(self.identity) | {"slips": slips})
+
+    def slips_in(self, rows: list[int]) -> list[Slip]:
+        """The targets in these rows of the file, with their lines."""
+        dataset, places = self.dataset, self.dataset.places
+        return [
+            Slip(row=places.rows[each], line=places.lines[each], value=dataset.targets[each])
+            for each in places.rows[: dataset.own_rows].searchsorted(sorted(rows))
+        ]
+
 
 def make_jobs(
     config: Config,
@@ -56,7 +70,7 @@ def make_jobs(
     optimizers: dict[str, OwnOptimizer | None] = {}
     jobs: dict[Path, Job] = {}
     for label, written in config.runs:
-        rows = repr((written.data, written.split.group_by, written.split.test_file))
+        rows = repr((written.data, written.split.reading))
         if rows not in datasets:
             others = _other_targets(written.data, config.targets)
             datasets[rows] = load_dataset(
@@ -70,7 +84,14 @@ def make_jobs(
         dataset, data = datasets[rows]
         if (name := written.optimizer.name) not in optimizers:
             optimizers[name] = OwnOptimizer.find(written.optimizer, home)
-        identity = identify(written.model_copy(update={"data": data}), dataset, optimizers[name])
+        split = settled(written.split, dataset)
+        if split.seed != written.split.seed:
+            notify(
+                "split.seed has no effect, as the table is in time order and its latest rows are "
+                "the test. For several tests use split.folds; for random rows, split.shuffle: true."
+            )
+        settings = written.model_copy(update={"data": data, "split": split})
+        identity = identify(settings, dataset, optimizers[name])
         job = Job(identity, dataset, optimizers[name], out, label)
         jobs.setdefault(job.folder, job)
     return list(jobs.values())
@@ -95,14 +116,18 @@ def identify(settings: Settings, dataset: Dataset, own: OwnOptimizer | None) -> 
     essence = config | {
         "name": None,
         "data": dataset.checksum,
-        "split": config["split"] | {"group_by": None, "test_file": None},
+        "split": config["split"] | {"group_by": None, "test_file": None, "time": None},
         "optimizer": config["optimizer"] | {"name": settings.optimizer.short_name},
     }
     return Identity(
         id=digest([essence, training.REVISION, checksum]),
         config=settings,
         data=DataSummary(
-            checksum=dataset.checksum, rows=len(dataset.targets), dropped_rows=dataset.dropped_rows
+            checksum=dataset.checksum,
+            rows=len(dataset.targets),
+            dropped_rows=sum(dataset.dropped.values()),
+            dropped=dataset.dropped,
+            gaps=dataset.gaps,
         ),
         revision=training.REVISION,
         optimizer_checksum=checksum,

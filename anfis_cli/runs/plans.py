@@ -35,10 +35,9 @@ def digest(value: object) -> str:
 
 def editions(run: Identity) -> dict[str, Any]:
     """The things that can change under an unchanged config, each with its state for this run."""
-    split = run.config.split
     reading = run.config.data.model_dump(mode="json", exclude={"units"})
     return {
-        f"data {_key(repr((reading, split.group_by, split.test_file)))}": run.data.checksum,
+        f"data {_key(repr((reading, run.config.split.reading)))}": run.data.checksum,
         f"optimiser {run.config.optimizer.name}": run.optimizer_checksum,
         "revision": run.revision,
     }

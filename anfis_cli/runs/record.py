@@ -1,13 +1,14 @@
 """The record of a run, as metrics.json holds it."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
 from anfis_cli.config.fields import Frozen
 from anfis_cli.config.schema import Settings
 from anfis_cli.model.scores import Scores
+from anfis_cli.text.counts import by_column, first_few, left_out
 from anfis_cli.training.history import Stage
 
 PARTS = ("train", "validation", "test")
@@ -21,6 +22,31 @@ class DataSummary(_Stored):
     checksum: str
     rows: int
     dropped_rows: int
+    dropped: dict[str, int] = {}
+    """The dropped rows by reason, such as `without a target`."""
+    gaps: dict[str, int] = {}
+    """The missing cells in the rows kept, by column."""
+
+    def omissions(self) -> str:
+        return left_out(self.dropped, self.rows + self.dropped_rows)
+
+    def gaps_sentence(self) -> str:
+        return f"Rows with gaps were used. Missing cells: {by_column(self.gaps)}." * bool(self.gaps)
+
+
+class SplitSummary(_Stored):
+    kind: Literal["random", "repeats", "groups", "latest", "last"] = "random"
+    test_from: str | None = None
+    """The time of the first test row, where the kind is `latest`."""
+
+
+class Slip(_Stored):
+    """A training row whose target the fit took for a gross error, and left out."""
+
+    row: int
+    """Among the file's data rows, from 0."""
+    line: int
+    value: float
 
 
 class Identity(_Stored):
@@ -53,6 +79,8 @@ class PartScores(_Stored):
 class Record(PartScores, Identity):
     baseline: PartScores
     """Of a straight line."""
+    split: SplitSummary = Field(default_factory=SplitSummary)
+    slips: list[Slip] = []
     stages: list[Stage]
     rules: list[int]
     """The rule count of each member."""
@@ -73,9 +101,44 @@ class Record(PartScores, Identity):
     def units(self) -> dict[str, str]:
         return self.config.data.units
 
-    def relabelled(self, identity: Identity) -> Self:
-        """With today's paths and units, which are no part of the id."""
-        return self.model_copy(update=dict(identity))
+    def tested_on(self, pooled: bool = False) -> str:
+        """The held-out rows, as a phrase. With `pooled`, those of all folds together."""
+        settings, since = self.config.split, self.split.test_from
+        if settings.test_file:
+            return f"the rows of {settings.test_file}"
+        if not self.test:
+            return "no rows"
+        rows = {
+            "random": "random rows",
+            "repeats": "random rows, with repeats kept together",
+            "groups": f"unseen groups of '{settings.group_by}'",
+            "latest": f"the latest rows, from {since}",
+            "last": "the file's last rows",
+        }[self.split.kind]
+        if not settings.folds:
+            return rows
+        if self.split.kind == "latest":
+            period = "periods, each" if pooled else f"the period from {since},"
+            rows = f"{period} predicted from the earlier rows"
+        elif self.split.kind == "last":
+            rows = "consecutive rows"
+        if pooled:
+            return f"{settings.folds} folds of {rows}"
+        return f"fold {settings.fold or 1} of {settings.folds}: {rows}"
+
+    def slips_sentence(self) -> str:
+        if not self.slips:
+            return ""
+        cells = first_few([f"line {slip.line} ({slip.value:.10g})" for slip in self.slips], 10)
+        return (
+            f"The fit ignored {len(self.slips):,} value(s) of '{self.target}' that look like "
+            f"slips: {cells}."
+        )
+
+    def remarks(self) -> list[str]:
+        """What belongs beside the error: the rows left out, the gaps and the slips."""
+        sentences = self.data.omissions(), self.data.gaps_sentence(), self.slips_sentence()
+        return list(filter(None, sentences))
 
     def to_json(self) -> dict[str, Any]:
         return {"format": self.format} | self.model_dump(mode="json")

@@ -15,7 +15,7 @@ class Predictions:
     """One part of the split, row by row, in the target's units."""
 
     rows: Indices
-    """Positions in the data set, from 0."""
+    """Positions among the file's data rows, from 0. A test file's rows count in that file."""
     observed: Floats
     predicted: Floats
 

@@ -23,11 +23,12 @@ from anfis_cli.runs.folder import (
     RunFolder,
     fingerprint,
 )
-from anfis_cli.runs.record import Record
+from anfis_cli.runs.migrations import migrated
+from anfis_cli.runs.record import PARTS, Record
 from anfis_cli.training.history import Trace
 
 if TYPE_CHECKING:
-    from anfis_cli.runs.run import Run
+    from anfis_cli.runs.run import Predictions, Run
 
 
 def save_run(folder: Path, run: "Run", work: Path | None = None) -> Record:
@@ -60,30 +61,43 @@ def verified_record(folder: Path) -> Record:
 
 
 def load_run(folder: Path) -> "Run":
-    import numpy as np
-
-    from anfis_cli.runs.run import Predictions, Run
+    from anfis_cli.runs.run import Run
 
     files = RunFolder(folder)
-    record = _record(files)
-    rows = np.load(io.BytesIO(files.read(ROWS)), allow_pickle=False)
-
-    def unpack(kind: Any, prefix: str) -> Any:
-        return kind(*(rows[f"{prefix}.{field.name}"] for field in fields(kind)))
-
+    record, arrays = _record(files), _arrays(files)
     return Run(
         record=record,
         model=files.model(MODEL),
         start=files.model(START),
-        trace=unpack(Trace, "trace"),
-        predictions={part: unpack(Predictions, part) for part in record.parts},
-        sample=rows["sample"],
+        trace=_unpack(arrays, Trace, "trace"),
+        predictions=_predictions(arrays),
+        sample=arrays["sample"],
     )
+
+
+def load_predictions(folder: Path) -> dict[str, "Predictions"]:
+    return _predictions(_arrays(RunFolder(folder)))
+
+
+def _arrays(files: RunFolder) -> Any:
+    import numpy as np
+
+    return np.load(io.BytesIO(files.read(ROWS)), allow_pickle=False)
+
+
+def _predictions(arrays: Any) -> dict[str, "Predictions"]:
+    from anfis_cli.runs.run import Predictions
+
+    return {part: _unpack(arrays, Predictions, part) for part in PARTS if f"{part}.rows" in arrays}
+
+
+def _unpack(arrays: Any, kind: Any, prefix: str) -> Any:
+    return kind(*(arrays[f"{prefix}.{field.name}"] for field in fields(kind)))
 
 
 def _record(files: RunFolder) -> Record:
     try:
-        return Record.model_validate(files.stored_record | {"folder": files.path})
+        return Record.model_validate(migrated(files.stored_record) | {"folder": files.path})
     except ValidationError as error:
         key = ".".join(map(str, error.errors()[0]["loc"]))
         raise DamagedRun(files.path, f"{RECORD} has no valid '{key}'") from None

@@ -48,14 +48,14 @@ def finished(job: Job) -> Record | None:
 
 
 def reuse(job: Job, stored: Record) -> Outcome:
-    """Brings the stored run's paths and units up to date."""
-    record = stored.relabelled(job.identity)
+    """Brings the stored run's paths, units and lines up to date."""
+    record = job.relabel(stored)
     if record != stored:
         lock = RunLock(job.folder)
         with suppress(OSError):
             if lock.acquire():
                 try:
-                    store.save_record(store.read_record(job.folder).relabelled(job.identity))
+                    store.save_record(job.relabel(store.read_record(job.folder)))
                 finally:
                     lock.release()
     return Outcome(job, "reused", record)

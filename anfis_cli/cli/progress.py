@@ -70,8 +70,11 @@ class FitProgress:
 class SweepProgress:
     def __init__(self, reused: list["Outcome"], pending: list[tuple["Job", float]]) -> None:
         self.outcomes: list[Outcome] = []
-        self.best: dict[str, tuple[str, Record]] = {}
-        """With its label, by the data's checksum: errors on different data cannot be compared."""
+        self._best: dict[str, Record] = {}
+        """By the data's checksum: errors on different data cannot be compared."""
+        jobs = [*(outcome.job for outcome in reused), *(job for job, _ in pending)]
+        # The best of several repeats is only the luckiest.
+        self._shows_best = len({(job.settings.split, job.settings.seed) for job in jobs}) == 1
         self._total = len(reused) + len(pending)
         self._costs = {job.folder: cost for job, cost in pending}
         self._cost_left, self._cost_done = sum(self._costs.values()), 0.0
@@ -100,15 +103,14 @@ class SweepProgress:
         cost = self._costs.get(outcome.job.folder, 0.0)
         self._cost_left -= cost
         self._cost_done += cost * (outcome.state == "trained")
-        if record := outcome.record:
-            best = self.best.get(record.data.checksum)
-            if best is None or score(record) < score(best[1]):
-                self.best[record.data.checksum] = outcome.job.label, record
+        if self._shows_best and (record := outcome.record):
+            best = self._best.get(record.data.checksum, record)
+            self._best[record.data.checksum] = min(best, record, key=score)
 
     def _outlook(self, latest: "Outcome") -> list[str]:
         words = []
-        if best := self.best.get(latest.job.dataset.checksum):
-            words.append(f"best {score(best[1])[1]}")
+        if best := self._best.get(latest.job.dataset.checksum):
+            words.append(f"best {score(best)[1]}")
         if self._cost_done and len(self.outcomes) < self._total:
             seconds = (time.monotonic() - self._began) * self._cost_left / self._cost_done
             words.append(f"about {timedelta(seconds=round(min(max(seconds, 0), 1e9)))} left")

@@ -49,9 +49,9 @@ def rank(
 ) -> None:
     """Score runs as the papers do, and say whether the winner is more than chance.
 
-    Repeats over seeds and folds are averaged. Runs that differ in another setting, in their data
-    or in their target get tables of their own. A SOURCE may also be a CSV with the columns
-    population, train_rmse, train_r2, test_rmse and test_r2.
+    Repeats over seeds are averaged, and folds are pooled. Runs that differ in another setting, in
+    their data or in their target get tables of their own. A SOURCE may also be a CSV with the
+    columns population, train_rmse, train_r2, test_rmse and test_r2.
 
     \b
     Examples:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,7 +15,6 @@ from anfis_cli.runs.lookup import DEFAULT_OUT, command_line
 
 if TYPE_CHECKING:
     from anfis_cli.runs.jobs import Job
-    from anfis_cli.runs.record import Record
     from anfis_cli.sweep.running import Outcome, Pool
 
 
@@ -82,9 +81,7 @@ def sweep(
     if as_json:
         _print_json(outcomes)
     else:
-        _show_summary(
-            outcomes, list(tally.best.values()), command_line("rank", path, out, overrides or [])
-        )
+        _show_summary(outcomes, command_line("rank", path, out, overrides or []))
     if failures := [outcome for outcome in outcomes if outcome.state == "failed"]:
         console.note(f"error: {len(failures)} run(s) failed. The next sweep tries them again:")
         for outcome in failures:
@@ -154,15 +151,20 @@ def _counts(outcomes: list["Outcome"]) -> dict[str, int]:
 def _print_json(outcomes: list["Outcome"]) -> None:
     runs = [preparing.as_json(outcome.record) for outcome in outcomes if outcome.record]
     failures = [_named(each.job) | {"cause": each.cause} for each in outcomes if not each.record]
-    print(json.dumps({**_counts(outcomes), "runs": runs, "failures": failures}))
+    results = _results(outcomes)
+    print(json.dumps({**_counts(outcomes), "results": results, "runs": runs, "failures": failures}))
 
 
-def _show_summary(
-    outcomes: list["Outcome"], best: list[tuple[str, "Record"]], rank_command: str
-) -> None:
+def _results(outcomes: list["Outcome"]) -> list[dict[str, Any]]:
+    from anfis_cli.ranking.summary import sweep_results
+
+    return sweep_results([outcome.record for outcome in outcomes if outcome.record])
+
+
+def _show_summary(outcomes: list["Outcome"], rank_command: str) -> None:
     console.say(", ".join(f"{count} {state}" for state, count in _counts(outcomes).items()))
-    for label, record in best:
-        swept = f" with {label}" if label else ""
-        console.say(f"Best single run: {progress.score(record)[1]}{swept}, in {record.folder}")
-    if best:
+    results = _results(outcomes)
+    for result in results:
+        console.say("\n  ".join(result["sentences"]))
+    if results:
         console.say(f"Next: {rank_command}")

@@ -6,8 +6,10 @@ import json
 import re
 from typing import Any
 
+from anfis_cli.ranking.basis import tested_on
 from anfis_cli.ranking.scoring import distinguishing_keys
-from anfis_cli.ranking.sections import Section, TextTable
+from anfis_cli.ranking.sections import Section, TextTable, table_basis
+from anfis_cli.ranking.significance import LEAST_REPEATS
 from anfis_cli.ranking.table import (
     METRIC_NAMES,
     PAPERS_METRICS,
@@ -56,7 +58,8 @@ def as_json(tables: list[ScoreTable], missing: list[str], damaged: list[str]) ->
                 "settings": {key: table.values[key] for key in keys if key in table.values},
                 "scored": table.scored,
                 "decided_on": table.deciding,
-                "best": table.leader.value,
+                "best": table.best.value,
+                "basis": table_basis(table),
                 "verdict": verdict(table),
                 "tests": _tests(table),
                 "notes": caveats(table),
@@ -108,13 +111,17 @@ def _fields(table: ScoreTable, row: ScoreRow) -> dict[str, Any]:
     p_values = table.comparison.p_values if table.comparison else {}
     return fields | {
         "repeats": len(row.runs),
-        f"{table.deciding}_sd": row.spread.sd if row.spread else None,
+        f"{table.deciding}_sd": row.sd,
         f"{table.deciding}_ci_low": low,
         f"{table.deciding}_ci_high": high,
         "p_holm": p_values.get(table.rows.index(row)) if p_values else None,
         "evaluations": _whole(row.means["evaluations"]),
         "seconds": row.means["seconds"],
         **{key_name(key): row.values.get(key) for key in table.companions},
+        "tested_on": tested_on(row),
+        "dropped_rows": row.runs[0].data.dropped_rows,
+        "pooled": row.is_pooled("test"),
+        "expected_rmse": table.expected_rmse if row is table.best else None,
     }
 
 
@@ -126,9 +133,12 @@ def _tests(table: ScoreTable) -> dict[str, Any] | None:
     if (found := table.comparison) is None:
         return None
     return {
-        "winner": table.leader.value if len(found.behind) == len(table.rows) - 1 else None,
+        "winner": table.best.value if len(found.behind) == len(table.rows) - 1 else None,
         "behind": [table.rows[position].value for position in found.behind],
-        **{key: getattr(found, key) for key in ("paired", "repeats", "needed", "overall_p")},
+        "paired": found.paired,
+        "repeats": found.repeats,
+        "needed": LEAST_REPEATS,
+        "overall_p": min(found.p_values.values(), default=None),
     }
 
 

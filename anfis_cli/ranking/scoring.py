@@ -1,18 +1,28 @@
 """From stored runs to scored tables."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from statistics import fmean
 
+from anfis_cli.ranking.basis import scored_rows
 from anfis_cli.ranking.groups import (
     FINGERPRINTS,
-    REPEAT_KEYS,
     Group,
     Repeats,
     differing,
     group_settings,
 )
-from anfis_cli.ranking.significance import Losses, compare, spread
+from anfis_cli.ranking.pooling import CrossValidation, cross_validations
+from anfis_cli.ranking.selection import expected_rmse
+from anfis_cli.ranking.significance import (
+    Sample,
+    behind_on_one_split,
+    compare,
+    margin,
+    standard_deviation,
+)
 from anfis_cli.ranking.table import METRIC_NAMES, PARTS, ScoreRow, ScoreTable, loss
-from anfis_cli.runs.record import Record
+from anfis_cli.runs.record import PartScores, Record
 
 _DATA = ["data.source", "data.target"]
 
@@ -55,30 +65,58 @@ def typical_run(table: ScoreTable, row: ScoreRow) -> Record:
 
 
 def _table(group: Group, by: str, metrics: tuple[str, ...]) -> ScoreTable:
-    rows = [_row(setting, by) for setting in group.settings]
+    runs = [[each.repeats[key] for key in sorted(each.repeats, key=str)] for each in group.settings]
+    pools = [cross_validations(repeats) for repeats in runs]
+    rows = [_row(*each, by) for each in zip(group.settings, runs, pools, strict=True)]
     table = ScoreTable(by, rows, metrics, group.values, group.companions, group.task)
-    samples = [_sample(setting, table.deciding) for setting in group.settings]
+    samples = [_sample(table, row, pooled) for row, pooled in zip(rows, pools, strict=True)]
     for row, sample in zip(rows, samples, strict=True):
-        row.spread = spread(sample)
-    if len(rows) > 1 and all(samples):
+        values = [value for run in row.runs if (value := measure(run, table.deciding)) is not None]
+        row.sd = standard_deviation(values) if len(values) > 1 else None
+        row.margin = margin(sample)
+    if len(rows) > 1 and all(sample.losses for sample in samples):
+        best = rows.index(table.best)
         # Another test fraction or grouping holds out other rows, whatever the split's seed.
-        may_pair = not by.startswith("split.") or by in REPEAT_KEYS
-        table.comparison = compare(samples, rows.index(table.leader), may_pair)
+        may_pair = not by.startswith("split.")
+        table.comparison = compare(samples, best, may_pair)
+        table.behind_on_one_split = behind_on_one_split(samples, best) if may_pair else []
+    if len(rows) > 1 and table.deciding_part == "test":
+        table.expected_rmse = expected_rmse(rows, table.best)
     return table
 
 
-def _row(setting: Repeats, by: str) -> ScoreRow:
-    runs = [setting.repeats[key] for key in sorted(setting.repeats, key=str)]
-    means = {
-        f"{part}_{metric}": mean_of([run.measure(part, metric) for run in runs])
-        for part in PARTS
-        for metric in METRIC_NAMES
-    }
+def _row(setting: Repeats, runs: list[Record], pools: list[CrossValidation], by: str) -> ScoreRow:
+    def means(results: Sequence[PartScores]) -> dict[str, float | None]:
+        return {
+            f"{part}_{metric}": mean_of([each.measure(part, metric) for each in results])
+            for part in PARTS
+            for metric in METRIC_NAMES
+        }
+
+    row = ScoreRow(setting.values.get(by), means(runs), setting.values, runs)
+    row.line, row.cross_validations = means([run.baseline for run in runs]), len(pools)
+    if pools:
+        own = [asdict(pool.folds.scores()) for pool in pools]
+        line = [pool.line_scores() for pool in pools]
+        for figures, pooled in ((row.means, own), (row.line, line)):
+            for metric in METRIC_NAMES:
+                figures[f"test_{metric}"] = mean_of([each.get(metric) for each in pooled])
     for effort in ("evaluations", "seconds"):
-        means[effort] = fmean([getattr(run, effort) for run in runs])
-    return ScoreRow(setting.values.get(by), means, setting.values, runs)
+        row.means[effort] = fmean([getattr(run, effort) for run in runs])
+    return row
 
 
-def _sample(setting: Repeats, column: str) -> Losses:
-    values = {repeat: measure(run, column) for repeat, run in setting.repeats.items()}
-    return {repeat: loss(column, value) for repeat, value in values.items() if value is not None}
+def _sample(table: ScoreTable, row: ScoreRow, pools: list[CrossValidation]) -> Sample:
+    part = table.deciding_part
+    if row.is_pooled(part):
+        runs = [run for pool in pools for run in pool.runs]
+        values = [value for pool in pools for value in pool.folds.contributions(table.metrics[0])]
+    else:
+        runs, values = row.runs, [measure(run, table.deciding) for run in row.runs]
+    results = [
+        (scored_rows(run, part), loss(table.deciding, value))
+        for run, value in zip(runs, values, strict=True)
+        if value is not None
+    ]
+    ratio = sum(run.parts[part].rows for run in runs) / sum(run.train.rows for run in runs)
+    return Sample.of(results, ratio)

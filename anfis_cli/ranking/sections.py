@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from anfis_cli.ranking.basis import basis, repeats_phrase
 from anfis_cli.ranking.groups import POPULATION
 from anfis_cli.ranking.papers import papers_figure
 from anfis_cli.ranking.scoring import distinguishing_keys
@@ -37,12 +38,14 @@ class Section:
     """The settings that set it apart from the other tables. Empty if there are none."""
     grids: list[TextTable]
     """The papers' table first."""
+    basis: list[str]
+    """What the errors were measured on."""
     verdict: str | None
     caveats: list[str]
 
     @property
     def remarks(self) -> list[str]:
-        return [self.verdict, *self.caveats] if self.verdict else self.caveats
+        return [*self.basis, *filter(None, [self.verdict]), *self.caveats]
 
 
 def sections(tables: list[ScoreTable]) -> list[Section]:
@@ -52,11 +55,19 @@ def sections(tables: list[ScoreTable]) -> list[Section]:
             table,
             title(table, keys),
             [_scores(table), *([_details(table)] if table.rows[0].runs else [])],
+            table_basis(table),
             verdict(table),
             caveats(table),
         )
         for table in tables
     ]
+
+
+def table_basis(table: ScoreTable) -> list[str]:
+    pooled = dict.fromkeys(
+        repeats_phrase(row, "test") for row in table.rows if row.is_pooled("test")
+    )
+    return [*basis(table.rows), *(f"The test figures are {phrase}." for phrase in pooled)]
 
 
 def gaps_sentence(missing: list[str], damaged: list[str]) -> str | None:
@@ -91,9 +102,9 @@ def _scores(table: ScoreTable) -> TextTable:
 def _details(table: ScoreTable) -> TextTable:
     rows = table.rows
     columns = [_means(table, table.deciding)]
-    if any(row.spread for row in rows):
+    if any(row.sd is not None for row in rows):
         decimals = _decimals(table, table.deciding)
-        sds = [_fixed(row.spread.sd if row.spread else None, decimals) for row in rows]
+        sds = [_fixed(row.sd, decimals) for row in rows]
         intervals = [
             " to ".join(_fixed(end, decimals) for end in ends) if ends else "–"
             for ends in map(table.interval, rows)
@@ -103,13 +114,15 @@ def _details(table: ScoreTable) -> TextTable:
     if table.comparison and (p_values := table.comparison.p_values):
         texts = [f"{p_values[at]:.2g}" if at in p_values else "best" for at in range(len(rows))]
         columns.append(("Holm p", texts))
+    if any(dropped := [row.runs[0].data.dropped_rows for row in rows]):
+        columns.append(("rows left out", [f"{count:,}" for count in dropped]))
     paper = papers_figure(rows[0].runs[0])
     if paper and table.by == POPULATION:
         published = [_fixed(paper.rmse_by_population.get(row.value), 2) for row in rows]
         columns.append(("paper's test RMSE", published))
     columns.append(("evaluations", [f"{row.means['evaluations']:,.0f}" for row in rows]))
     columns.append(("seconds", [_fixed(row.means["seconds"], 2) for row in rows]))
-    return _grid(table, [], columns, {table.leader})
+    return _grid(table, [], columns, {table.best})
 
 
 def _grid(

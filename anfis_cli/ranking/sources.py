@@ -9,6 +9,7 @@ from anfis_cli.ranking import groups
 from anfis_cli.ranking.scoring import rank_settings
 from anfis_cli.ranking.table import ScoreTable
 from anfis_cli.runs.collection import Collection, collect
+from anfis_cli.runs.folder import ROWS, RunFolder
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 
@@ -40,6 +41,7 @@ def rank_sources(
     ranking = Ranking()
     if stores := [source for source in sources if source not in files]:
         found = collect(stores, out, overrides, verify)
+        _set_aside_unreadable_folds(found)
         if found.superseded:
             notify(f"Left out {found.superseded:,} stale runs that newer ones have replaced.")
         if not (found.runs or found.missing or found.damaged):
@@ -51,6 +53,19 @@ def rank_sources(
 
         ranking.tables += rank_file(file, by, metrics, notify)
     return ranking
+
+
+def _set_aside_unreadable_folds(found: Collection) -> None:
+    """Folds are pooled from their predictions, so their records alone will not do."""
+    intact = []
+    for run in found.runs:
+        try:
+            if run.config.split.folds:
+                RunFolder(run.folder).read(ROWS)
+            intact.append(run)
+        except InputError as error:
+            found.damaged.append(str(error))
+    found.runs = intact
 
 
 def _rank_runs(

@@ -8,7 +8,7 @@ from typing import Any
 
 from anfis_cli.errors import InputError, suggestion
 from anfis_cli.ranking.groups import POPULATION, Values
-from anfis_cli.ranking.significance import Comparison, Spread
+from anfis_cli.ranking.significance import Comparison
 from anfis_cli.runs.record import PARTS, Record
 
 PART_NAMES = {"train": "training", "validation": "validation", "test": "test"}
@@ -22,15 +22,27 @@ class ScoreRow:
     value: Any
     """Of the compared key."""
     means: dict[str, float | None]
-    """By column, such as test_rmse or seconds. None where it is undefined."""
+    """By column, such as test_rmse or seconds. None where it is undefined.
+
+    The test columns of a cross-validation are pooled over its folds, and not their mean.
+    """
     values: Values = field(default_factory=dict)
     runs: list[Record] = field(default_factory=list)
     """The repeats. A row from a CSV has none."""
-    spread: Spread | None = None
-    """Of the table's deciding column."""
+    line: dict[str, float | None] = field(default_factory=dict)
+    """The straight line's RMSE and R², by the same columns."""
+    cross_validations: int = 0
+    """How many its runs make up."""
+    sd: float | None = None
+    """Of the runs' values in the table's deciding column."""
+    margin: float | None = None
+    """Half the width of that column's 95% confidence interval."""
     scores: dict[str, int] = field(default_factory=dict)
     total: int = 0
     rank: int = 0
+
+    def is_pooled(self, part: str) -> bool:
+        return part == "test" and len(self.runs) > self.cross_validations > 0
 
 
 @dataclass
@@ -43,6 +55,10 @@ class ScoreTable:
     companions: list[str] = field(default_factory=list)
     task: Hashable = None
     comparison: Comparison | None = None
+    behind_on_one_split: list[int] = field(default_factory=list)
+    """If every run is scored on the same rows: the settings that are clearly worse on those."""
+    expected_rmse: float | None = None
+    """Of the best setting, if it was picked on the test rows: without the luck of that pick."""
 
     def __post_init__(self) -> None:
         self.parts = [
@@ -62,16 +78,16 @@ class ScoreTable:
         self._score()
 
     @property
-    def leader(self) -> ScoreRow:
+    def best(self) -> ScoreRow:
         """The row with the best mean in the deciding column."""
         return min(self.rows, key=lambda row: loss(self.deciding, row.means[self.deciding]))
 
     def interval(self, row: ScoreRow) -> tuple[float, float] | None:
         """The 95% confidence interval of the row's deciding mean, cut to what the metric can be."""
         mean = row.means[self.deciding]
-        if row.spread is None or mean is None:
+        if row.margin is None or mean is None:
             return None
-        low, high = mean - row.spread.margin, mean + row.spread.margin
+        low, high = mean - row.margin, mean + row.margin
         return (low, min(high, 1)) if self.metrics[0] in HIGHER_IS_BETTER else (max(low, 0), high)
 
     def _score(self) -> None:

@@ -1,7 +1,7 @@
 """What a table shows and what it cannot show, in sentences."""
 
 from anfis_cli.ranking.groups import POPULATION
-from anfis_cli.ranking.significance import LEVEL, Comparison
+from anfis_cli.ranking.significance import LEAST_REPEATS, LEVEL, Comparison
 from anfis_cli.ranking.table import (
     ScoreRow,
     ScoreTable,
@@ -12,9 +12,6 @@ from anfis_cli.ranking.table import (
 )
 
 _MOST_NAMED = 6
-# Within this many repeats of the least possible, only near-unanimous wins pass.
-_FEW_ROWS = 10
-_LITTLE_ROOM = 2
 _EQUAL_EFFORT = 1.1
 
 
@@ -24,16 +21,18 @@ def row_name(table: ScoreTable, row: ScoreRow) -> str:
 
 
 def verdict(table: ScoreTable) -> str | None:
-    """Whether the leader differs from the others by more than chance. None with no rivals."""
+    """Whether the best setting differs from the others by more than chance. None with no rivals."""
     found = table.comparison
     if found is None:
         return None
-    mean = "mean " if len(table.leader.runs) > 1 else ""
+    mean = "mean " if len(table.best.runs) > 1 else ""
+    if table.best.is_pooled(table.deciding_part):
+        mean = "pooled "
     lead = (
-        f"{row_name(table, table.leader)} has the best {mean}{column_name(table.deciding)} "
-        f"({rounded(table.leader.means[table.deciding])})"
+        f"{row_name(table, table.best)} has the best {mean}{column_name(table.deciding)} "
+        f"({rounded(table.best.means[table.deciding])})"
     )
-    if found.repeats < found.needed:
+    if found.repeats < LEAST_REPEATS:
         return _too_few(table, found, lead)
     tests = _tests(found)
     if not found.behind:
@@ -52,44 +51,48 @@ def caveats(table: ScoreTable) -> list[str]:
     """What a reader must know before quoting the table."""
     if not table.rows[0].runs:
         return []
-    notes = [_choice(table), *_limits_of_tests(table), _unequal_repeats(table), _effort(table)]
-    notes.append(_tiny_parts(table))
+    notes = [_choice(table), _unequal_repeats(table), _effort(table)]
     return [note for note in notes if note]
 
 
-def _tiny_parts(table: ScoreTable) -> str | None:
-    rows = table.rows[0].runs[0].parts[table.deciding_part].rows
-    if rows >= _FEW_ROWS or len(table.rows[0].runs) == 1:
-        return None
-    return (
-        f"Each repeat is scored on only {rows} row(s), so the mean of their RMSEs lies below the "
-        "RMSE of all those rows together. Use fewer folds, or --metrics mae."
-    )
+def selection_sentence(settings: int, expected: float | None) -> str:
+    picked = f"The best of {settings:,} settings was picked on the test rows"
+    if expected is None:
+        return f"{picked}. Their stored predictions cannot show how much of its lead is luck."
+    return f"{picked}. Without the luck of that pick, expect an RMSE of {rounded(expected)}."
 
 
 def _too_few(table: ScoreTable, found: Comparison, lead: str) -> str:
     sentence = (
-        f"Too few repeats to tell a winner from chance: {lead}, but {len(table.rows)} settings "
-        f"need at least {found.needed} distinct repeats each, and these have {found.repeats}. "
-        "Sweep split.seed for more."
+        f"Too few repeats to tell a winner from chance: {lead}, but that takes at least "
+        f"{LEAST_REPEATS} different sets of held-out rows, and these runs have "
+        f"{0 if table.deciding_part == 'train' else found.repeats}. {_advice(table)}"
     )
-    if found.overall_p is not None and found.overall_p <= LEVEL:
-        sentence += f" The settings are not all alike ({_tests(found)})."
+    if behind := [table.rows[position] for position in table.behind_on_one_split]:
+        sentence += (
+            f" On these rows alone it is ahead of {_listed(behind)} by more than the training "
+            "seeds' scatter."
+        )
     return sentence
 
 
+def _advice(table: ScoreTable) -> str:
+    run = table.best.runs[0]
+    if table.deciding_part == "train":
+        return "Set split.test_fraction, and sweep split.seed."
+    if table.deciding_part == "test" and run.config.split.test_file:
+        return "Set split.validation_fraction, and sweep split.seed."
+    if run.config.split.shuffle is True:
+        return "Sweep split.seed for more."
+    return "Set split.folds, with no validation rows, for more."
+
+
 def _tests(found: Comparison) -> str:
-    overall, pairwise = (
-        ("Friedman", "Wilcoxon") if found.paired else ("Kruskal–Wallis", "Mann–Whitney")
-    )
-    parts = [f"{found.repeats} {'paired' if found.paired else 'unpaired'} repeats"]
-    if found.overall_p is not None:
-        parts.append(f"{overall} p = {found.overall_p:.2g}")
+    splits = f"{found.repeats} {'paired' if found.paired else 'unpaired'} splits"
+    test = f"{splits}; t-test corrected for their overlap"
     if len(found.p_values) == 1:
-        parts.append(f"{pairwise} p = {max(found.p_values.values()):.2g}")
-    elif found.p_values:
-        parts.append(f"{pairwise} with Holm's correction, at the {LEVEL:.0%} level")
-    return "; ".join(parts)
+        return f"{test}, p = {max(found.p_values.values()):.2g}"
+    return f"{test}, with Holm's correction, at the {LEVEL:.0%} level"
 
 
 def _listed(rows: list[ScoreRow]) -> str:
@@ -104,55 +107,20 @@ def _choice(table: ScoreTable) -> str | None:
         return "No rows were held out, so only training errors are scored. They reward overfitting."
     if len(table.rows) == 1:
         return None
-    leader = table.leader
+    best = table.best
     if table.deciding_part == "validation":
-        chosen = f"Chosen on the validation rows alone: {row_name(table, leader)}."
+        chosen = f"Chosen on the validation rows alone: {row_name(table, best)}."
         if "test" not in table.parts:
             return chosen
         column = f"test_{table.metrics[0]}"
         return (
-            f"{chosen} Its {column_name(column)}, {rounded(leader.means[column])}, "
+            f"{chosen} Its {column_name(column)}, {rounded(best.means[column])}, "
             "took no part in the choice."
         )
-    note = (
-        "The best setting is picked after seeing the test rows, so its test error is optimistic. "
-        "Set split.validation_fraction to choose without them."
-    )
-    if leader.rank > 1:
+    note = selection_sentence(len(table.rows), table.expected_rmse)
+    if best.rank > 1:
         note += f" The points count more than {column_name(table.deciding)}, so rank 1 differs."
     return note
-
-
-def _limits_of_tests(table: ScoreTable) -> list[str]:
-    found = table.comparison
-    if found is None or found.repeats < found.needed:
-        return []
-    notes = []
-    if found.splits > 1:
-        notes.append(
-            "The splits overlap, so the repeats are not independent: for data beyond this table, "
-            "the intervals are too narrow and the p-values too small."
-        )
-    if not found.over_splits:
-        splits = "one split" if found.splits == 1 else f"{found.splits} splits"
-        notes.append(
-            f"The repeats are training seeds on {splits}, so the verdict holds for those rows "
-            "only. Sweep split.seed to go beyond them."
-        )
-    if not found.paired:
-        notes.append("The settings do not share their repeats, so the tests are unpaired.")
-    undecided = len(found.behind) < len(table.rows) - 1
-    if undecided and found.repeats <= found.needed + _LITTLE_ROOM:
-        notes.append(
-            f"With {len(table.rows)} settings and {found.repeats} repeats, only a lead in nearly "
-            "every repeat can pass. A smaller real difference would be missed."
-        )
-    if any(p <= LEVEL and at not in found.behind for at, p in found.p_values.items()):
-        notes.append(
-            "A small Holm p was not counted where the setting does not also stand out from the "
-            "leader's equals, since the leader was picked from these same results."
-        )
-    return notes
 
 
 def _unequal_repeats(table: ScoreTable) -> str | None:

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 from math import prod
-from statistics import fmean
 from typing import Any
 
 import yaml
 
+from anfis_cli.ranking.basis import basis, repeats_phrase
 from anfis_cli.ranking.groups import REPEAT_KEYS, dotted_settings
 from anfis_cli.ranking.papers import papers_figure
-from anfis_cli.ranking.scoring import distinguishing_keys, mean_of, typical_run
+from anfis_cli.ranking.scoring import distinguishing_keys, typical_run
 from anfis_cli.ranking.sections import Section, TextTable, title
-from anfis_cli.ranking.table import PART_NAMES, ScoreRow, ScoreTable, column_name, loss, rounded
-from anfis_cli.ranking.verdict import row_name
+from anfis_cli.ranking.summary import Contest, contests
+from anfis_cli.ranking.table import PART_NAMES, ScoreRow, ScoreTable, column_name, rounded
+from anfis_cli.ranking.verdict import row_name, selection_sentence
 from anfis_cli.text.wording import with_unit
 
 
@@ -30,19 +31,19 @@ class Answer:
 
 
 def answers(sections: list[Section]) -> list[Answer]:
-    tasks: dict[Any, list[Section]] = {}
-    for section in sections:
-        tasks.setdefault(section.table.task, []).append(section)
-    ordered = [sorted(each, key=_best_loss) for each in tasks.values()]
-    keys = distinguishing_keys([each[0].table for each in ordered])
+    by_table = {id(section.table): section for section in sections}
+    found = contests([section.table for section in sections])
+    keys = distinguishing_keys([contest.tables[0] for contest in found])
     task_keys = [key for key in keys if key.startswith("split.")]
-    ordered.sort(key=lambda each: -sum(len(section.table.rows) for section in each))
-    return [_answer(each, task_keys) for each in ordered]
+    return [
+        _answer(contest, [by_table[id(table)] for table in contest.tables], task_keys)
+        for contest in sorted(found, key=lambda contest: -len(contest.rows))
+    ]
 
 
 def config_text(table: ScoreTable) -> str:
     """The config of the best setting's typical run, with the sweep that gives the whole table."""
-    config = typical_run(table, table.leader).config.model_dump(mode="json")
+    config = typical_run(table, table.best).config.model_dump(mode="json")
     runs = [dotted_settings(run) for row in table.rows for run in row.runs]
     tried = {
         key: list(dict.fromkeys(run.get(key) for run in runs)) for key in (table.by, *REPEAT_KEYS)
@@ -50,7 +51,7 @@ def config_text(table: ScoreTable) -> str:
     sweep = {key: values for key, values in tried.items() if len(values) > 1}
     is_grid = prod(map(len, sweep.values())) == len(runs) and not table.companions
     # A run without a search does not record the budget that its rivals had.
-    lacks_budget = table.by == "optimizer.name" and table.leader.value == "none"
+    lacks_budget = table.by == "optimizer.name" and table.best.value == "none"
     if sweep and is_grid and not lacks_budget and table.by != "name":
         config = config | {"sweep": sweep}
     return yaml.safe_dump(
@@ -68,14 +69,9 @@ def _without_nulls(config: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _best_loss(section: Section) -> float:
-    table = section.table
-    return loss(table.deciding, table.leader.means[table.deciding])
-
-
-def _answer(sections: list[Section], task_keys: list[str]) -> Answer:
+def _answer(contest: Contest, sections: list[Section], task_keys: list[str]) -> Answer:
     table = sections[0].table
-    row = table.leader
+    row = table.best
     record = row.runs[0]
     part = table.parts[-1]
     heading = ", ".join(
@@ -85,49 +81,48 @@ def _answer(sections: list[Section], task_keys: list[str]) -> Answer:
     def amount(value: float | None) -> str:
         return with_unit(rounded(value, 3), record.target, record.units)
 
-    error, line = row.means[f"{part}_rmse"] or 0.0, _baseline(row, part, "rmse")
-    repeats = f", averaged over {len(row.runs)} repeats" if len(row.runs) > 1 else ""
-    sentences = [
-        f"{_subject(sections)} has a {PART_NAMES[part]} RMSE of {amount(error)}{repeats}.",
-    ]
+    error, line = row.means[f"{part}_rmse"] or 0.0, row.line[f"{part}_rmse"]
+    r2 = rounded(row.means[f"{part}_r2"])
+    result = f"{PART_NAMES[part]} RMSE of {amount(error)} and an R² of {r2}"
+    figures = ", ".join(filter(None, [result, repeats_phrase(row, part)]))
+    sentences = [f"{_subject(contest)} has a {figures}.", *basis([row])]
+    if contest.picked_on_test_rows:
+        sentences.append(selection_sentence(len(contest.rows), contest.expected_rmse))
     if line:
         change = f"{abs(1 - error / line):.0%} {'lower' if error < line else 'higher'}"
         sentences.append(f"A straight line gets {amount(line)}, so the model's error is {change}.")
     papers = [papers_figure(each.runs[0]) for s in sections for each in s.table.rows]
     sentences += dict.fromkeys(paper.sentence() for paper in papers if paper)
-    if part == "train":
-        sentences.append("No rows were held out, so the error on new rows is unknown.")
-    elif table.deciding_part == "test" and (sections[1:] or table.rows[1:]):
-        sentences.append("As the setting was picked on the test rows, its error is optimistic.")
     return Answer(sections, heading, sentences, _errors(table, row))
 
 
-def _subject(sections: list[Section]) -> str:
-    tables = [section.table for section in sections]
-    count = sum(len(table.rows) for table in tables)
+def _subject(contest: Contest) -> str:
+    tables, count = contest.tables, len(contest.rows)
     if count == 1:
         return "The model"
-    best = tables[0]
-    names = [title(best, distinguishing_keys(tables))]
-    if len({row.value for table in tables for row in table.rows}) > 1:
-        names.append(row_name(best, best.leader))
+    first = tables[0]
+    names = [title(first, distinguishing_keys(tables))]
+    if len({row.value for row in contest.rows}) > 1:
+        names.append(row_name(first, contest.best))
     return (
-        f"Of {count:,} settings, the best by {column_name(best.deciding)} is "
+        f"Of {count:,} settings, the best by {column_name(first.deciding)} is "
         f"{', '.join(filter(None, names))}. It"
     )
 
 
-def _baseline(row: ScoreRow, part: str, metric: str) -> float | None:
-    return mean_of([run.baseline.measure(part, metric) for run in row.runs])
+def _rows(row: ScoreRow, part: str) -> float:
+    """How many are behind each of the figures that are averaged."""
+    figures = row.cross_validations if row.is_pooled(part) else len(row.runs)
+    return sum(run.parts[part].rows for run in row.runs) / figures
 
 
 def _errors(table: ScoreTable, row: ScoreRow) -> TextTable:
     lines = [
         [
             PART_NAMES[part],
-            f"{fmean(run.parts[part].rows for run in row.runs):,.0f}",
+            f"{_rows(row, part):,.0f}",
             *(rounded(row.means[f"{part}_{metric}"]) for metric in ("rmse", "mae", "r2")),
-            *(rounded(_baseline(row, part, metric)) for metric in ("rmse", "r2")),
+            *(rounded(row.line[f"{part}_{metric}"]) for metric in ("rmse", "r2")),
         ]
         for part in table.parts
     ]

@@ -56,7 +56,7 @@ def chapter(answer: Answer, most_tables: int) -> Chapter:
     tables = [section.table for section in answer.sections]
     keys = distinguishing_keys(tables)
     series = [(title(table, keys), table) for table in tables]
-    run = load_run(typical_run(answer.table, answer.table.leader).folder)
+    run = load_run(typical_run(answer.table, answer.table.best).folder)
     model, sample = run.model, run.sample
     units = run.record.units
     rules = describe_rules(model, sample, units)
@@ -88,8 +88,15 @@ def _comparison(series: comparison_figures.Series, keys: list[str]) -> Plate | N
     if len(rows) == 1:
         return None
     caption = f"Error against {key_name(shown[0][1].by)}, and against the time of a fit."
-    if any(row.spread for row in rows):
-        caption += " Small dots are repeats, markers their means and bars 95% intervals."
+    if any(row.sd is not None for row in rows):
+        pooled = rows[0].is_pooled(shown[0][1].deciding_part)
+        caption += " Small dots are " + (
+            "folds, and markers the pooled errors."
+            if pooled
+            else "repeats, and markers their means."
+        )
+    if any(row.margin is not None for row in rows):
+        caption += " Bars are 95% intervals, corrected for the overlap of the splits."
     if len(shown) < len(series):
         caption += f" The best {len(shown)} of {len(series):,} tables are drawn."
     panels = {

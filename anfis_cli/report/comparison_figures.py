@@ -84,7 +84,7 @@ def error_by_setting(series: Series) -> Figure:
         look: dict[str, Any] = {"color": COLOURS[number], "marker": MARKERS[number]}
         x = np.array([places[row.value] + shift for row in table.rows])
         means = np.array([row.means[table.deciding] for row in table.rows], dtype=float)
-        beside = 0.12 / len(series) if any(row.spread for row in table.rows) else 0
+        beside = 0.12 / len(series) if any(row.sd is not None for row in table.rows) else 0
         dots = np.array(
             [
                 (place + beside, measure(run, table.deciding))

@@ -52,10 +52,10 @@ def run(settings=None, test=1.0, train=1.0, validation=None, checksum="c0", eval
     return Record(**record, folder=record["id"])
 
 
-def repeated(results, key="split.seed"):
+def repeated(results, key="split.seed", settings=None):
     """A run for each cell of settings × repeats. The populations are 10, 20, …"""
     return [
-        run({POPULATION: 10 * (setting + 1), key: repeat + 1}, test=float(error))
+        run({POPULATION: 10 * (setting + 1), key: repeat + 1} | (settings or {}), test=float(error))
         for setting, row in enumerate(results)
         for repeat, error in enumerate(row)
     ]

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
 from anfis_cli.cli.rank import rank
@@ -73,10 +72,10 @@ def test_other_metrics_can_be_scored(two_tables, printed):
 
 
 def test_json_holds_the_verdict(tmp_path, printed):
-    store(repeated(np.arange(1, 9) * np.c_[[1.1, 1]]), tmp_path)
+    store(repeated([[4, 9, 7], [1, 5, 2]]), tmp_path)
     [table] = json.loads(printed(tmp_path, output_format="json"))["tables"]
     assert (table["best"], table["tests"]["winner"], table["tests"]["behind"]) == (20, 20, [10])
-    assert [row["p_holm"] for row in table["rows"]] == [2 / 256, None]
+    assert [row["p_holm"] for row in table["rows"]] == [pytest.approx(0.04834, abs=1e-5), None]
 
 
 def test_people_get_the_key_that_varies_and_scripts_the_usual_columns(tmp_path, printed):

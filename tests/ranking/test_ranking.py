@@ -60,7 +60,7 @@ def test_ties_share_points_and_ranks(pairs):
     assert [row.rank for row in table.rows] == rankdata(-totals, "min").tolist()
 
 
-@pytest.mark.parametrize("key", ["seed", "split.seed", "split.fold"])
+@pytest.mark.parametrize("key", ["seed", "split.seed"])
 def test_repeats_are_averaged(key):
     [table] = tables(repeated([[1, 2, 6], [2, 2, 2]], key))
     assert [(len(row.runs), row.means["test_rmse"]) for row in table.rows] == [(3, 3), (3, 2)]
@@ -141,7 +141,7 @@ def test_with_validation_rows_the_test_error_takes_no_part(test_errors):
         for size, test, validation in zip((10, 20, 30), test_errors, (5, 4, 6), strict=True)
     ]
     [table] = tables(runs)
-    assert ([row.rank for row in table.rows], table.leader.value) == ([2, 1, 3], 20)
+    assert ([row.rank for row in table.rows], table.best.value) == ([2, 1, 3], 20)
     assert f"Its test RMSE, {test_errors[1]:.3f}, took no part" in caveats(table)[0]
 
 

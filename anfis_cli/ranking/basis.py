@@ -1,0 +1,39 @@
+"""What an error was measured on: the kind of test, its repeats, and what was dropped."""
+
+from collections.abc import Hashable
+
+from anfis_cli.ranking.table import ScoreRow
+from anfis_cli.runs.record import Record
+
+
+def scored_rows(run: Record, part: str) -> Hashable:
+    """Equal for two runs of one setting if their `part` is mostly the same rows."""
+    split = run.config.split
+    if part == "train" or (part == "test" and split.test_file):
+        return None
+    # Unless they go forward in time, folds take their validation rows from one end of the order.
+    fold = split.fold if part == "test" or run.split.kind == "latest" else None
+    return (split.seed if split.shuffle is True else None, fold)
+
+
+def tested_on(row: ScoreRow) -> str:
+    return row.runs[0].tested_on(pooled=row.is_pooled("test"))
+
+
+def basis(rows: list[ScoreRow]) -> list[str]:
+    """The kind of test and what was dropped, each once unless the rows differ in it."""
+    rows = [row for row in rows if row.runs]
+    tests = [f"Tested on {tested_on(row)}." for row in rows]
+    dropped = [row.runs[0].data.omissions() or "No rows were left out." for row in rows]
+    return list(dict.fromkeys(tests + dropped))
+
+
+def repeats_phrase(row: ScoreRow, part: str) -> str:
+    """How the row's runs make one figure. Empty for a single run."""
+    if not row.is_pooled(part):
+        return f"averaged over {len(row.runs):,} repeats" if len(row.runs) > 1 else ""
+    folds, rounds = row.runs[0].config.split.folds or 0, row.cross_validations
+    if len(row.runs) < folds * rounds:
+        return f"pooled over only {len(row.runs):,} of {folds * rounds:,} folds"
+    pooled = f"pooled over {folds:,} folds"
+    return pooled if rounds == 1 else f"{pooled} and averaged over {rounds:,} cross-validations"

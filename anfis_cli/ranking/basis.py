@@ -5,6 +5,8 @@ from collections.abc import Hashable
 from anfis_cli.ranking.table import ScoreRow
 from anfis_cli.runs.record import Record
 
+_UNTESTED = "No rows were held out for a test."
+
 
 def scored_rows(run: Record, part: str) -> Hashable:
     """Equal for two runs of one setting if their `part` is mostly the same rows."""
@@ -23,9 +25,18 @@ def tested_on(row: ScoreRow) -> str:
 def basis(rows: list[ScoreRow]) -> list[str]:
     """The kind of test and what was dropped, each once unless the rows differ in it."""
     rows = [row for row in rows if row.runs]
-    tests = [f"Tested on {tested_on(row)}." for row in rows]
-    dropped = [row.runs[0].data.omissions() or "No rows were left out." for row in rows]
-    return list(dict.fromkeys(tests + dropped))
+    if not rows:
+        return []
+    runs = [run for row in rows for run in row.runs]
+    slips = {slip.row: slip for run in runs for slip in run.slips}
+    all_slips = runs[0].model_copy(update={"slips": [slips[row] for row in sorted(slips)]})
+    sentences = [
+        *(f"Tested on {tested_on(row)}." if row.runs[0].test else _UNTESTED for row in rows),
+        *(row.runs[0].data.omissions() or "No rows were left out." for row in rows),
+        *(row.runs[0].data.gaps_sentence() for row in rows),
+        all_slips.slips_sentence(),
+    ]
+    return list(filter(None, dict.fromkeys(sentences)))
 
 
 def repeats_phrase(row: ScoreRow, part: str) -> str:

@@ -53,8 +53,7 @@ def _is_papers_task(record: Record) -> bool:
     return (
         (data.source, data.target) == ("enb2012", "heating_load")
         and len(inputs - {"cooling_load"}) == len(inputs) == 8
-        and split.shuffle
-        and split.group_by is None
+        and record.split.kind == "random"
         and split.test_file is None
         and record.test is not None
         and (record.train.rows, record.test.rows) == (614, 154)

@@ -11,7 +11,7 @@ from anfis_cli.model.metrics import metrics
 from anfis_cli.model.scores import Scores
 from anfis_cli.runs.record import Record
 from anfis_cli.runs.run import Predictions
-from anfis_cli.runs.store import load_run
+from anfis_cli.runs.store import load_predictions
 
 
 @dataclass(frozen=True)
@@ -73,4 +73,4 @@ def cross_validations(runs: list[Record]) -> list[CrossValidation]:
 def _read(runs: list[Record]) -> Folds:
     tests = [run.parts["test"] for run in runs]
     gains = [test.rmse_scaled / test.rmse for test in tests if test.rmse]
-    return Folds([load_run(run.folder).predictions["test"] for run in runs], fmean(gains or [0]))
+    return Folds([load_predictions(run.folder)["test"] for run in runs], fmean(gains or [0]))

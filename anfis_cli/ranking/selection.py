@@ -11,7 +11,7 @@ import numpy as np
 from anfis_cli.arrays import Floats, Indices
 from anfis_cli.errors import InputError
 from anfis_cli.ranking.table import ScoreRow
-from anfis_cli.runs.store import load_run
+from anfis_cli.runs.store import load_predictions
 
 _RESAMPLES = 500
 # Neighbouring rows are resampled together, which bounds the work for a table of any length.
@@ -48,7 +48,7 @@ def selection_factor(squares: Floats, counts: Floats, best: int) -> float | None
 def _block_errors(row: ScoreRow) -> Floats:
     totals = np.zeros((2, _BLOCKS))
     for run in row.runs:
-        test = load_run(run.folder).predictions["test"]
+        test = load_predictions(run.folder)["test"]
         blocks = test.rows // math.ceil(run.data.rows / _BLOCKS) % _BLOCKS
         totals[0] += np.bincount(blocks, (test.predicted - test.observed) ** 2, _BLOCKS)
         totals[1] += np.bincount(blocks, minlength=_BLOCKS)

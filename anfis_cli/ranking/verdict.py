@@ -104,7 +104,7 @@ def _listed(rows: list[ScoreRow]) -> str:
 
 def _choice(table: ScoreTable) -> str | None:
     if table.deciding_part == "train":
-        return "No rows were held out, so only training errors are scored. They reward overfitting."
+        return "Only training errors are scored. They reward overfitting."
     if len(table.rows) == 1:
         return None
     best = table.best

@@ -93,6 +93,8 @@ def _answer(contest: Contest, sections: list[Section], task_keys: list[str]) -> 
         sentences.append(f"A straight line gets {amount(line)}, so the model's error is {change}.")
     papers = [papers_figure(each.runs[0]) for s in sections for each in s.table.rows]
     sentences += dict.fromkeys(paper.sentence() for paper in papers if paper)
+    if part == "train":
+        sentences.append("Its error on new rows is unknown.")
     return Answer(sections, heading, sentences, _errors(table, row))
 
 

@@ -15,7 +15,11 @@ def scored_rows(run: Record, part: str) -> Hashable:
         return None
     # Unless they go forward in time, folds take their validation rows from one end of the order.
     fold = split.fold if part == "test" or run.split.kind == "latest" else None
-    return (split.seed if split.shuffle is True else None, fold)
+    return (split.seed if is_shuffled(run) else None, fold)
+
+
+def is_shuffled(run: Record) -> bool:
+    return bool(run.config.split.shuffle) and run.split.kind != "latest"
 
 
 def tested_on(row: ScoreRow) -> str:

@@ -54,6 +54,7 @@ def _is_papers_task(record: Record) -> bool:
         (data.source, data.target) == ("enb2012", "heating_load")
         and len(inputs - {"cooling_load"}) == len(inputs) == 8
         and record.split.kind == "random"
+        and split.group_by is None
         and split.test_file is None
         and record.test is not None
         and (record.train.rows, record.test.rows) == (614, 154)

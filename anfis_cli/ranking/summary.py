@@ -56,8 +56,8 @@ def contests(tables: list[ScoreTable]) -> list[Contest]:
 
 def sweep_results(runs: list[Record]) -> list[dict[str, Any]]:
     """For each data set, target and kind of split: the best setting, with its repeats combined."""
-    # A sweep has one name, so this gives each setting a table, and spends no time on tests.
-    tables = rank_settings(merge_repeats(runs, "name"), "name", PAPERS_METRICS)
+    # A sweep has one revision, so each setting gets its own table, and no time goes on tests.
+    tables = rank_settings(merge_repeats(runs, "revision"), "revision", PAPERS_METRICS)
     keys = distinguishing_keys(tables)
     return [_result(contest, keys) for contest in contests(tables)]
 

@@ -1,5 +1,6 @@
 """What a table shows and what it cannot show, in sentences."""
 
+from anfis_cli.ranking.basis import is_shuffled
 from anfis_cli.ranking.groups import POPULATION
 from anfis_cli.ranking.significance import LEAST_REPEATS, LEVEL, Comparison
 from anfis_cli.ranking.table import (
@@ -82,7 +83,7 @@ def _advice(table: ScoreTable) -> str:
         return "Set split.test_fraction, and sweep split.seed."
     if table.deciding_part == "test" and run.config.split.test_file:
         return "Set split.validation_fraction, and sweep split.seed."
-    if run.config.split.shuffle is True:
+    if is_shuffled(run):
         return "Sweep split.seed for more."
     return "Set split.folds, with no validation rows, for more."
 

@@ -22,12 +22,12 @@ def test_a_swept_sections_label_leaves_out_what_is_overridden(anfis, tmp_path):
     assert "  optimizer.name=pso  (" in plan
 
 
-def test_rank_names_by_when_it_compares_nothing_and_warns_of_tiny_folds(anfis, tmp_path):
+def test_rank_names_by_when_it_compares_nothing_and_pools_tiny_folds(anfis, tmp_path):
     sweep = {"model.membership": ["gaussian", "bell"], "ensemble": [1, 2]}
     sweep_runs(tmp_path, {"sweep": sweep, "split": {"folds": 10}})
     ranked = anfis("rank", "runs")
     assert "--by KEY" in ranked.stderr
-    assert "scored on only 8 row(s)" in ranked.stdout
+    assert "pooled over 10 folds" in ranked.stdout
 
 
 def test_a_fault_in_a_users_optimiser_names_its_line(anfis, tmp_path):

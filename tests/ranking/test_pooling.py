@@ -9,7 +9,7 @@ from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_err
 from anfis_cli.ranking.pooling import Folds, cross_validations
 from anfis_cli.runs.run import Predictions
 from anfis_cli.runs.store import load_run
-from tests.support import sweep_runs, write_table
+from tests.support import QUICK, sweep_runs, write_table
 
 FOLDS = {"split": {"folds": 4}, "sweep": {"split.fold": [1, 2, 3, 4]}}
 
@@ -42,8 +42,9 @@ def test_sweep_rank_and_report_end_with_the_figures_of_all_rows_together(anfis, 
 
 
 def test_the_straight_line_is_pooled_too(tmp_path):
-    runs = [load_run(folder) for folder in sweep_runs(tmp_path, FOLDS | {"model": {"rules": 1}})]
-    table = np.loadtxt(tmp_path / "table.csv", delimiter=",", skiprows=1)
+    table = np.random.default_rng(0).normal(size=(400, 2)).cumsum(axis=1)
+    np.savetxt(tmp_path / "table.csv", table, delimiter=",", header="a,y", comments="")
+    runs = [load_run(folder) for folder in sweep_runs(tmp_path, FOLDS)]
     inputs, observed = np.c_[np.ones(len(table)), table[:, :-1]], table[:, -1]
     predicted = np.empty(len(table))
     for run in runs:
@@ -51,7 +52,7 @@ def test_the_straight_line_is_pooled_too(tmp_path):
         predicted[test] = inputs[test] @ np.linalg.lstsq(inputs[train], observed[train])[0]
     (pool,) = cross_validations([run.record for run in runs])
     expected = root_mean_squared_error(observed, predicted), r2_score(observed, predicted)
-    assert tuple(pool.line_scores().values()) == pytest.approx(expected, abs=0.02)
+    assert tuple(pool.line_scores().values()) == pytest.approx(expected, abs=1e-3)
 
 
 def test_repeated_cross_validations_are_pooled_and_then_averaged(anfis, tmp_path):
@@ -82,7 +83,9 @@ def test_every_output_names_the_test_and_counts_what_was_dropped(anfis, tmp_path
     lines = write_table(tmp_path / "table.csv").read_text().splitlines()
     lines[5:8] = [line.rpartition(",")[0] + "," for line in lines[5:8]]
     (tmp_path / "table.csv").write_text("\n".join(lines))
-    sweep_runs(tmp_path, {"sweep": {"model.rules": [1, 2]}})
+    sweep_runs(
+        tmp_path, {"data": QUICK["data"] | {"missing": "drop"}, "sweep": {"model.rules": [1, 2]}}
+    )
     anfis("report", "runs")
     outputs = [
         (tmp_path / "report.html").read_text("utf-8"),

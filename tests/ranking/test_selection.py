@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from anfis_cli.ranking.selection import selection_factor
-from tests.support import sweep_runs
+from anfis_cli.runs.store import read_record
+from tests.support import sweep_runs, write_config
 
 
 def picked_errors(errors):
@@ -26,6 +27,14 @@ def test_a_setting_that_is_far_ahead_keeps_its_error():
     errors = np.random.default_rng(0).normal(size=(3, 200)) * np.c_[[1, 3, 3]]
     measured, corrected = picked_errors(errors)
     assert corrected == measured
+
+
+def test_a_sweep_of_repeats_never_shows_its_luckiest_run_as_the_best(anfis, tmp_path):
+    write_config(tmp_path, {"sweep": {"split.seed": [0, 1]}})
+    done = anfis("sweep", "config.yaml", "--jobs", 1)
+    errors = [read_record(path.parent).test.rmse for path in tmp_path.glob("runs/*/*/metrics.json")]
+    assert f"test RMSE {np.mean(errors):#.4g}, " in done.stdout
+    assert "best test" not in done.stderr
 
 
 def test_rank_and_sweep_give_the_same_expected_error(anfis, tmp_path):

@@ -1,11 +1,13 @@
-"""Paths as users type them, and writing a file so that it appears whole or not at all."""
+"""Paths as users type them, and writing a file whole, and never over the user's own."""
 
 import errno
+import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from anfis_cli.errors import InputError
@@ -20,6 +22,68 @@ def expand_home(path: str | Path) -> Path:
         return Path(path).expanduser()
     except RuntimeError:
         raise InputError(f"{path}: that user has no home folder. Give the full path.") from None
+
+
+class Output:
+    """A file that a command is told to write, checked before the work begins.
+
+    It may replace only what the same command wrote there, unchanged since, and none of `inputs`.
+    """
+
+    def __init__(
+        self, path: Path, command: str, suffixes: Sequence[str], inputs: Iterable[Path] = ()
+    ) -> None:
+        self.path, self._command = path, command
+        self._destination = Path(os.path.realpath(path))
+        if self._destination.is_dir():
+            raise InputError(f"{path} is a folder. Give a file's name.")
+        if is_stream(path):
+            return
+        exists = self._destination.exists()
+        if exists and any(each.exists() and self._destination.samefile(each) for each in inputs):
+            raise InputError(f"Writing {path} would overwrite an input. Choose another name.")
+        if path.suffix.lower() not in suffixes:
+            raise InputError(f"{path}: the name must end in {' or '.join(suffixes)}.")
+        if exists and self._destination.stat().st_size and not self._is_own():
+            raise InputError(
+                f"{path} exists already, and is not as `anfis {command}` left it. "
+                "Choose another name, or remove it first."
+            )
+
+    @contextmanager
+    def writing(self) -> Iterator[Path]:
+        """As `replacing`."""
+        streamed = is_stream(self.path)
+        with replacing(self.path) as temporary:
+            yield temporary
+        # Without a receipt, the worst that happens is a refusal next time.
+        with suppress(OSError, RuntimeError):
+            if not streamed:
+                self._receipt().parent.mkdir(parents=True, exist_ok=True)
+                self._receipt().write_bytes(self._fingerprint())
+
+    def write(self, content: bytes) -> None:
+        with self.writing() as temporary:
+            temporary.write_bytes(content)
+
+    def _is_own(self) -> bool:
+        with suppress(OSError, RuntimeError):
+            return self._receipt().read_bytes() == self._fingerprint()
+        return False
+
+    def _receipt(self) -> Path:
+        """Kept in the user's cache, so that no stray file lies beside the output."""
+        import platformdirs
+
+        name = hashlib.sha256(os.fsencode(self._destination)).hexdigest()
+        return platformdirs.user_cache_path("anfis") / "written" / name
+
+    def _fingerprint(self) -> bytes:
+        checksum = 0
+        with self._destination.open("rb") as file:
+            while piece := file.read(1 << 20):
+                checksum = zlib.crc32(piece, checksum)
+            return f"{self._command} {file.tell()} {checksum:08x}".encode()
 
 
 @contextmanager

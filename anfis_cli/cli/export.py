@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,17 +10,13 @@ from anfis_cli.cli import console
 from anfis_cli.cli.options import Out, Overrides, RunPath
 from anfis_cli.errors import InputError, suggestion
 from anfis_cli.export.formats import FORMATS, Format
-from anfis_cli.runs.folder import FILES
 from anfis_cli.runs.lookup import DEFAULT_OUT, find_run
-
-if TYPE_CHECKING:
-    from anfis_cli.runs.record import Record
 
 FormatName = Annotated[
     str | None,
     typer.Option("--format", metavar="|".join(FORMATS), help="Default: by the output's suffix."),
 ]
-Output = Annotated[
+OutputPath = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
 ]
@@ -29,7 +25,7 @@ Output = Annotated[
 def export(
     run: RunPath,
     format_name: FormatName = None,
-    output: Output = None,
+    output: OutputPath = None,
     out: Out = DEFAULT_OUT,
     overrides: Overrides = None,
 ) -> None:
@@ -46,23 +42,21 @@ def export(
       anfis export RUN --format fuzzylite > model.fis       the .fis, keeping faint rules alive
     """
     from anfis_cli.export.handover import Handover
-    from anfis_cli.files import replacing
+    from anfis_cli.files import Output
     from anfis_cli.runs.store import load_run
 
     chosen = _choose(format_name, output)
     stored = load_run(find_run(run, out, overrides or []))
     record = stored.record
-    if output:
-        _protect_inputs(output, record)
+    file = output and Output(output, "export", [chosen.suffix])
     content = chosen.render(
         Handover(record.config.name, stored.model, stored.sample, record.units, console.note)
     )
-    if output is None:
+    if file is None:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
         return
-    with replacing(output) as temporary:
-        temporary.write_bytes(content)
+    file.write(content)
     console.note(f"Wrote {output}")
 
 
@@ -79,14 +73,3 @@ def _choose(name: str | None, output: Path | None) -> Format:
     if output is None and not chosen.is_text and sys.stdout.isatty():
         raise InputError(f"The format {name} is not text. Give --output FILE{chosen.suffix}.")
     return chosen
-
-
-def _protect_inputs(output: Path, record: "Record") -> None:
-    if not output.is_file():
-        return
-    if any(output.samefile(record.folder / name) for name in FILES):
-        raise InputError(f"{output} is part of the run. Give another --output.")
-    # A run may have moved since training, so its tables are known only by their names.
-    tables = record.config.data.source, record.config.split.test_file
-    if output.name in [Path(table).name for table in tables if table]:
-        raise InputError(f"{output} has the name of the run's own table. Give another --output.")

@@ -50,6 +50,6 @@ def test_an_unclear_format_is_refused(options, message, run):
 def test_neither_the_run_nor_its_table_is_overwritten(run):
     for path in (run / "model.json", run / "metrics.json", run.parents[2] / "table.csv"):
         before = path.read_bytes()
-        with pytest.raises(InputError, match="another --output"):
+        with pytest.raises(InputError, match=r"must end in \.py"):
             export(run, "--format", "python", "--output", path)
         assert path.read_bytes() == before

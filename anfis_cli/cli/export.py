@@ -48,7 +48,7 @@ def export(
     chosen = _choose(format_name, output)
     stored = load_run(find_run(run, out, overrides or []))
     record = stored.record
-    file = output and Output(output, "export", [chosen.suffix])
+    file = Output(output, "export", [chosen.suffix]) if output else None
     content = chosen.render(
         Handover(record.config.name, stored.model, stored.sample, record.units, console.note)
     )

@@ -9,7 +9,7 @@ import typer
 from anfis_cli.cli import console
 from anfis_cli.cli.options import Out, Overrides, RunPath
 from anfis_cli.cli.reading import TablePath, with_reading_options
-from anfis_cli.errors import InputError
+from anfis_cli.files import Output
 from anfis_cli.runs.lookup import DEFAULT_OUT, find_run
 from anfis_cli.tables.reading import Reading
 
@@ -47,16 +47,14 @@ def predict(
 
     run = find_run(run, out, overrides or [])
     predictor = Predictor.of_run(run)
-    table = FileTable(path, reading)
-    read = [path, *run.glob("*.json"), *run.glob("*.npz")]
-    if output and output.is_file() and any(map(output.samefile, read)):
-        raise InputError(f"--output {output} would overwrite an input. Choose another name.")
+    file = Output(output, "predict", [".csv", ".tsv", ".xlsx"], inputs=[path]) if output else None
+    table = FileTable(path, predictor.reading(reading))
     name = f"{predictor.target}_predicted"
     while name in table.names:
         console.warn(f"The table already has '{name}', so the new column is '{name}_new'.")
         name += "_new"
     prediction = FilePrediction(predictor, table)
-    _write(output, table, name, prediction)
+    _write(file, table, [name], prediction)
     for message in [*table.notes, *prediction.concerns.messages()]:
         console.warn(message)
     if errors := prediction.errors():
@@ -69,26 +67,23 @@ def predict(
         console.note(f"Wrote {output}")
 
 
-def _write(output: Path | None, table: "FileTable", name: str, blocks: "Extended") -> None:
-    from anfis_cli.files import replacing
+def _write(output: Output | None, table: "FileTable", names: list[str], blocks: "Extended") -> None:
     from anfis_cli.tables.writing import csv_pieces, write_workbook
 
     if output is None:
-        for piece in csv_pieces(table, name, blocks):
+        for piece in csv_pieces(table, names, blocks):
             shown = console.printable(piece) if sys.stdout.isatty() else piece
             sys.stdout.buffer.write(shown.encode())
         sys.stdout.buffer.flush()
         return
-    kind = output.suffix.lower()
-    if kind in (".xls", ".xlsm", ".xlsb", ".ods"):
-        raise InputError(f"--output cannot be {kind}. Use .xlsx, .csv or .tsv.")
-    with replacing(output) as temporary:
+    kind = output.path.suffix.lower()
+    with output.writing() as temporary:
         if kind == ".xlsx":
-            write_workbook(temporary, table, name, blocks)
+            write_workbook(temporary, table, names, blocks)
         else:
             # Excel takes a CSV for UTF-8 only by its byte-order mark.
             from_windows = table.source.encoding not in (None, "utf_8")
             with temporary.open(
                 "w", encoding="utf-8-sig" if from_windows else "utf-8", newline=""
             ) as file:
-                file.writelines(csv_pieces(table, name, blocks, tabs=kind == ".tsv"))
+                file.writelines(csv_pieces(table, names, blocks, tabs=kind == ".tsv"))

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from anfis_cli.tables.file_table import FileTable
 
 TablePath = Annotated[
-    Path, typer.Argument(metavar="TABLE", help="A CSV, TSV, text, xlsx or xls file.")
+    Path,
+    typer.Argument(metavar="TABLE", help="CSV or other text, a workbook, Parquet, .mat or ARFF."),
 ]
 Sheet = Annotated[
     str | None, typer.Option(metavar="NAME", help="A workbook's sheet, by name or position.")

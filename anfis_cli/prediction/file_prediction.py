@@ -10,9 +10,10 @@ from anfis_cli.model.metrics import metrics
 from anfis_cli.model.scores import Scores
 from anfis_cli.prediction.concerns import Concerns
 from anfis_cli.prediction.predictor import Predictor
+from anfis_cli.tables.blocks import Block
 from anfis_cli.tables.cells import is_ambiguous
 from anfis_cli.tables.column import Column
-from anfis_cli.tables.file_table import Block, FileTable
+from anfis_cli.tables.file_table import FileTable
 from anfis_cli.tables.names import is_unnamed, matches
 
 
@@ -33,18 +34,18 @@ class FilePrediction:
         self._target = target if len(target) == 1 and target[0] not in self._positions else []
         self._pairs: list[Floats] = []
 
-    def __iter__(self) -> Iterator[tuple[Block, Floats]]:
-        variables = zip(self._positions, self._predictor.model.inputs, strict=True)
-        codes = [position for position, variable in variables if variable.levels]
+    def __iter__(self) -> Iterator[tuple[Block, list[Floats]]]:
+        needed = self._predictor.columns
+        codes, expected = needed.how_to_read(self._positions)
+        expected |= dict.fromkeys(self._target, needed.expected(needed.model.target))
         for block in self._table.blocks():
-            columns = self._table.parse(block, self._positions + self._target, codes)
+            columns = self._table.parse(block, self._positions + self._target, codes, expected)
             observed = columns.pop().numbers if self._target else None
             values = self._predict(block, columns)
             if observed is not None:
                 pairs = np.array([observed, values])
                 self._pairs.append(pairs[:, ~np.isnan(pairs).any(axis=0)])
-            footer = np.full(len(block.rows) - len(values), np.nan)
-            yield block, np.concatenate([values, footer])
+            yield block, [values]
 
     def errors(self) -> Scores | None:
         """Over the rows that have both a prediction and the target."""
@@ -62,12 +63,7 @@ class FilePrediction:
                     raise InputError(
                         f"{table.place(block.lines[row])}: {table.why_no_number(word)}."
                     )
-        return self._predictor.predict_columns(
-            columns,
-            self.concerns,
-            lambda row: f"{table.line_word} {block.lines[row]}",
-            table.why_no_number,
-        )
+        return self._predictor.predict_columns(table, columns, block.lines, self.concerns)
 
     def _names_without_header(self) -> list[str]:
         """Columns by position, but only where their count leaves no doubt."""

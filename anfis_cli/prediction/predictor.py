@@ -1,7 +1,8 @@
 """A model that takes its inputs by name, as people type them."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,12 +12,14 @@ from anfis_cli.arrays import Floats
 from anfis_cli.datasets.catalogue import BUILT_IN
 from anfis_cli.errors import InputError
 from anfis_cli.model.model import Model
-from anfis_cli.model.variables import UNSEEN, Variable
+from anfis_cli.model.variables import UNSEEN
 from anfis_cli.prediction.concerns import Concerns
+from anfis_cli.prediction.inputs import InputColumns, column_name, input_values  # noqa: F401
 from anfis_cli.runs.folder import RunFolder
-from anfis_cli.tables.cells import means_no_category
-from anfis_cli.tables.column import Column, level_key
+from anfis_cli.tables.column import PERCENT, Column
 from anfis_cli.tables.frame_table import FrameTable
+from anfis_cli.tables.reading import Reading
+from anfis_cli.tables.table import Table
 
 UNPREDICTED = "left without a prediction"
 OUTSIDE = "outside the training range, where predictions are less sure"
@@ -25,26 +28,36 @@ OUTSIDE = "outside the training range, where predictions are less sure"
 class Predictor:
     """`inputs` and `target` are the columns' names."""
 
-    def __init__(self, model: Model, source: str = "") -> None:
-        self.model = model
-        self.inputs = [variable.name for variable in model.inputs]
+    def __init__(self, model: Model, data: Mapping[str, Any] | None = None) -> None:
+        """`data` is that section of the run's config."""
+        self.model, self._data = model, data or {}
+        self.columns = InputColumns(
+            model, self._data.get("units") or {}, self._data.get("date_order")
+        )
+        self.inputs = self.columns.names
         self.target = model.target.name
-        self.built_in = BUILT_IN.get(source)
+        self.built_in = BUILT_IN.get(self._data.get("source", ""))
         self.aliases = self.built_in.aliases if self.built_in else {}
 
     @classmethod
     def of_run(cls, folder: Path) -> Self:
         files = RunFolder(folder)
-        return cls(files.model(), files.source)
+        return cls(files.model(), {"source": files.source} | files.stored_record["config"]["data"])
+
+    def reading(self, given: Reading) -> Reading:
+        """With the training table's marks for missing values and limits."""
+        marks = (*map(str, self._data.get("missing_values") or ()), *given.missing_values)
+        below_limit = given.below_limit or self._data.get("below_limit")
+        return replace(given, missing_values=marks, below_limit=below_limit)
 
     def predict(self, rows: Any) -> Any:
         """One value per row, in the target's units.
 
         A DataFrame's columns are matched by name, and it gives a Series with its index. An array's
         are in the order of `inputs`, and it gives an array. A row that cannot be predicted gets
-        NaN. A warning names those rows, and those outside the training range.
+        NaN. A warning names those rows and those outside the training range, and counts gaps.
         """
-        table, concerns = FrameTable("X", rows), Concerns()
+        table, concerns = FrameTable("X", rows, self.reading(Reading())), Concerns()
         if table.has_header:
             positions = [
                 table.find(name, "The model needs this input", self.aliases) for name in self.inputs
@@ -56,12 +69,8 @@ class Predictor:
                 f"X has {len(table.names)} columns, but the model's inputs are, in order: "
                 f"{', '.join(self.inputs)}."
             )
-        values = self.predict_columns(
-            table.read(positions)[0],
-            concerns,
-            lambda row: f"row {table.index[row]}",
-            table.why_no_number,
-        )
+        columns, _ = table.read(positions, *self.columns.how_to_read(positions))
+        values = self.predict_columns(table, columns, table.index, concerns)
         for message in concerns.messages():
             warnings.warn(message, stacklevel=2)
         if not table.has_header:
@@ -71,20 +80,21 @@ class Predictor:
         return pd.Series(values, index=table.index, name=f"{self.target}_predicted")
 
     def predict_columns(
-        self,
-        columns: Sequence[Column],
-        concerns: Concerns,
-        place: Callable[[int], str],
-        why_no_number: Callable[[str], str],
+        self, table: Table, columns: Sequence[Column], lines: Sequence[Any], concerns: Concerns
     ) -> Floats:
-        variables = self.model.inputs
-        inputs = np.column_stack(list(map(input_values, variables, columns)))
+        """`columns` are those of `inputs`."""
+        variables, sources = self.model.inputs, self.columns.by_input(columns)
+        inputs = self.columns.matrix(columns)
         low, high = np.array([(each.low, each.high) for each in variables]).T
-        unusable = np.isnan(inputs) | (
-            (inputs == UNSEEN) & [bool(each.levels) for each in variables]
-        )
-        usable = unusable.sum(axis=1) == 0
-        outside = ((inputs < low) | (inputs > high)) & usable[:, None]
+        gaps = np.isnan(inputs)
+        unusable = gaps & (not self.model.takes_gaps)
+        for position, (variable, column) in enumerate(zip(variables, sources, strict=True)):
+            if variable.levels:
+                unusable[:, position] |= inputs[:, position] == UNSEEN
+            if column.words and (variable.origin or not variable.levels):
+                unusable[:, position] |= column.unreadable
+        usable = np.logical_not(unusable.any(axis=1))
+        outside = ((inputs < low) | (inputs > high)) & usable.reshape(-1, 1)
         values = np.full(len(inputs), np.nan)
         with np.errstate(all="ignore"):
             values[usable] = self.model.predict(inputs[usable])
@@ -92,31 +102,28 @@ class Predictor:
         values[overflowed] = np.nan
 
         def describe(row: int, position: int) -> str:
-            variable, text = variables[position], columns[position].text(row)
-            if means_no_category(text):
-                why = "missing"
+            variable, column = variables[position], sources[position]
+            text, value = column.text(row), inputs[row, position]
+            if variable.origin and not gaps[row, position]:
+                part = variable.origin
+                value = part.values(column.numbers[row : row + 1])[0]
+                text = part.levels[int(value)] if part.levels else f"{part.part} {value:g}"
+            if gaps[row, position]:
+                is_typo = column.unreadable[row] and (variable.origin or not variable.levels)
+                why = table.why_no_number(text, column) if is_typo else "missing"
             elif variable.levels:
                 known = ", ".join(variable.levels[:12]) + ", …" * (len(variable.levels) > 12)
                 why = f"'{text}' is not among the training categories ({known})"
-            elif unusable[row, position]:
-                why = why_no_number(text)
             else:
-                why = f"{text}, trained on {variable.low:.10g} to {variable.high:.10g}"
-            return f"{place(row)}, column '{variable.name}': {why}"
+                scale, sign = (100, PERCENT) if variable.unit == PERCENT else (1, "")
+                span = (f"{scale * end:.10g}{sign}" for end in (variable.low, variable.high))
+                why = f"{text}, trained on {' to '.join(span)}"
+            return f"{table.line_word} {lines[row]}, column '{column_name(variable)}': {why}"
 
-        concerns.add(UNPREDICTED, unusable | (outside & overflowed[:, None]), describe)
+        # A timestamp's cell is named once, however many inputs it leaves without a value.
+        names = list(map(column_name, variables))
+        repeats = gaps & [name in names[:position] for position, name in enumerate(names)]
+        concerns.add(UNPREDICTED, (unusable & ~repeats) | (outside & overflowed[:, None]), describe)
         concerns.add(OUTSIDE, outside & ~overflowed[:, None], describe)
+        concerns.add_gaps(names, gaps & ~repeats & ~overflowed[:, None])
         return values
-
-
-def input_values(variable: Variable, column: Column) -> Floats:
-    """As `Model.predict` takes them. NaN where a cell is missing, or is no number."""
-    if not variable.levels:
-        return column.numbers
-    known = {level_key(level): position for position, level in enumerate(variable.levels)}
-    spellings, codes = column.spellings()
-    positions = [
-        known.get(level_key(each), np.nan if means_no_category(each) else UNSEEN)
-        for each in spellings
-    ]
-    return np.array(positions, dtype=float)[codes]

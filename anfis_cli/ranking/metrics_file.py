@@ -13,7 +13,7 @@ from anfis_cli.ranking.table import METRIC_NAMES, PARTS, ScoreRow, ScoreTable, k
 from anfis_cli.tables import file_table as reader
 from anfis_cli.tables.column import Column
 from anfis_cli.tables.names import find_column, is_unnamed
-from anfis_cli.tables.sources import Reading
+from anfis_cli.tables.reading import Reading
 
 _MEASURES = [f"{part}_{metric}" for part in PARTS for metric in METRIC_NAMES]
 

@@ -84,6 +84,11 @@ def split_unit(word: str) -> tuple[str, str]:
     return (word[:start] + word[end:].lstrip()).strip(), word[start:end]
 
 
+def unit_key(unit: str) -> str:
+    """One spelling for µm and μm, but m² is shown as it was typed."""
+    return "".join(each if each in "²³" else unicodedata.normalize("NFKC", each) for each in unit)
+
+
 def split_limit(word: str) -> tuple[str, str]:
     """The sign and the rest of a cell such as `<0.5`. Other cells have no sign."""
     match = _LIMIT.fullmatch(word)

@@ -27,6 +27,8 @@ class FrameTable(Table):
             self._values = [rows.iloc[:, j] for j in range(rows.shape[1])]
             self.index = rows.index
             self.names = unique_names(list(rows.columns))
+            pairs = zip(self.names, self._values, strict=True)
+            self.categorical = [name for name, each in pairs if each.dtype.name == "category"]
             return
         # A list of rows that mix numbers with text must not become all text.
         rows = np.asarray(rows, dtype=None if hasattr(rows, "shape") else object)
@@ -37,12 +39,6 @@ class FrameTable(Table):
             )
         self._values, self.index = list(rows.T), range(len(rows))
         self.names = unique_names([""] * rows.shape[1])
-
-    @property
-    def categorical(self) -> list[str]:
-        """The columns that pandas has as categories, even if they hold numbers."""
-        pairs = zip(self.names, self._values, strict=True)
-        return [name for name, values in pairs if values.dtype.name == "category"]
 
     def append(self, name: str, values: Any) -> None:
         self.names.append(name)

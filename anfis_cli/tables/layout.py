@@ -17,38 +17,67 @@ from anfis_cli.tables.cells import (
 )
 
 _YEAR = re.compile(r"(19|20)\d\d")
-_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
-_STATISTIC = re.compile(
-    r"(mean|average|avg|median|min(imum)?|max(imum)?|count|sd|std|stdev|standard deviation)[.:]?",
-    re.IGNORECASE,
-)
-_MOST_FOOTER_ROWS = 20
 
 
 def columns_of(rows: list[list[Cell]]) -> list[tuple[Cell, ...]]:
     return list(zip_longest(*rows, fillvalue=""))
 
 
-def _is_word(cell: Cell) -> bool:
+def is_word(cell: Cell) -> bool:
     text = tidy(cell)
     return not (is_quantity(cell) or means_no_number(text) or split_limit(text)[0])
 
 
+def numeric_positions(columns: Sequence[Sequence[Cell]]) -> list[int]:
+    return [
+        position
+        for position, cells in enumerate(columns)
+        if sum(map(is_quantity, cells)) > sum(map(is_word, cells))
+    ]
+
+
+def _typical_rows(rows: list[list[Cell]]) -> list[list[Cell]]:
+    """From the middle, away from notes at either end, and none that is longer than most."""
+    middle = rows[len(rows) // 2 :][:50]
+    with_numbers = [row for row in middle if any(map(is_quantity, row))] or middle
+    ((usual, count),) = Counter(map(len, with_numbers)).most_common(1)
+    return [row for row in with_numbers if len(row) <= usual or 2 * count <= len(with_numbers)]
+
+
+def width_of(rows: list[list[Cell]]) -> int:
+    """Of a table without a header. A note may be wider."""
+    numeric = numeric_positions(columns_of(_typical_rows(rows)))
+    return max((len(row) for row in rows if not _has_word(row, numeric)), default=len(rows[0]))
+
+
+def _has_word(row: list[Cell], positions: list[int]) -> bool:
+    return any(is_word(row[position]) for position in positions if position < len(row))
+
+
+def count_notes_above(rows: list[list[Cell]]) -> int:
+    """The first rows that have words in place of numbers, and are not of the table's width."""
+    body = columns_of(_typical_rows(rows))
+    numeric = numeric_positions(body)
+    fitting = (
+        index
+        for index, row in enumerate(rows)
+        if len(row) == len(body) or not _has_word(row, numeric)
+    )
+    return next(fitting, 0)
+
+
 def find_header(rows: list[list[Cell]]) -> tuple[int | None, int]:
     """The position of the header, if there is one, and of the first row after any title."""
-    body = columns_of(rows[len(rows) // 2 :][:50])
-    numeric = [
-        position
-        for position, cells in enumerate(body)
-        if sum(map(is_quantity, cells)) > sum(map(_is_word, cells))
-    ]
-    if not numeric:
+    body = columns_of(_typical_rows(rows))
+    if not (numeric := numeric_positions(body)):
         return 0, 1
 
     def is_data(row: list[Cell]) -> bool:
         present = [position for position in numeric if position < len(row)]
         numbers = [tidy(row[position]) for position in present if is_quantity(row[position])]
-        if any(_is_word(row[position]) for position in present):
+        if _has_word(row, numeric):
+            if len(row) != len(body) and is_word(row[0]):
+                return False
             # Names may be whole numbers, but a row of measurements with a typo is still data.
             return 2 * len(numbers) > len(numeric) and not all(map(str.isdecimal, numbers))
         years_as_names = all(map(_YEAR.fullmatch, numbers)) and not any(
@@ -57,7 +86,7 @@ def find_header(rows: list[list[Cell]]) -> tuple[int | None, int]:
         counted_as_names = len(numbers) > 2 and numbers == list(map(str, range(len(numbers))))
         if counted_as_names and not all(tidy(cell).isdecimal() for cell in rows[-1]):
             return False
-        has_title = 2 * len(numbers) < len(numeric) and any(map(_is_word, row))
+        has_title = 2 * len(numbers) < len(numeric) and any(map(is_word, row))
         return not (years_as_names or has_title)
 
     first_data = next((index for index, row in enumerate(rows) if is_data(row)), len(rows) - 1)
@@ -69,10 +98,40 @@ def find_header(rows: list[list[Cell]]) -> tuple[int | None, int]:
         fits = len(rows[index]) == len(body)
         return min(len(names), width if fits else width - 1), fits, not is_comment
 
-    header = max(range(first_data), key=merit, default=None)
+    # A row of another width that holds numbers is a note, such as a weather station's place.
+    candidates = [
+        index
+        for index, row in enumerate(rows[:first_data])
+        if (len(row) >= width and not any(map(tidy, row[len(body) :])))
+        or not any(map(readings, row))
+    ]
+    header = max(candidates, key=merit, default=None)
     if header is None or (2 * sum(bool(tidy(cell)) for cell in rows[header]) < width):
         return None, first_data
     return header, header + 1
+
+
+def is_second_header(rows: list[list[Cell]]) -> bool:
+    """Whether the second row names columns that the first only groups, with a gap or a repeat."""
+    if len(rows) < 3 or not is_units_row(rows[1], rows[2:]):
+        return False
+    upper, lower = (list(map(tidy, row)) for row in rows[:2])
+    return any(
+        name and any(upper[:position]) and upper[position] in ("", upper[position - 1])
+        for position, name in enumerate(lower[: len(upper)])
+    )
+
+
+def join_headers(upper: list[Cell], lower: list[Cell]) -> list[Cell]:
+    pairs = zip_longest(upper, lower, fillvalue="")
+    return [name if tidy(name) else heading for heading, name in pairs]
+
+
+def has_split_decimals(header: list[Cell], rows: list[list[Cell]]) -> bool:
+    """Whether most rows have digits beyond the last name, as when 2,5 has become two cells."""
+    named = max((position + 1 for position, cell in enumerate(header) if tidy(cell)), default=0)
+    beyond = ["".join(row[named:]).replace("-", "").strip() for row in rows]
+    return 2 * sum(map(str.isdecimal, beyond)) > len(rows)
 
 
 def is_units_row(row: list[Cell], below: list[list[Cell]]) -> bool:
@@ -84,34 +143,7 @@ def is_units_row(row: list[Cell], below: list[list[Cell]]) -> bool:
         for cell, cells in zip(row, columns_of(below[:20]), strict=False)
         if 2 * sum(bool(readings(each)) for each in cells) > len(cells)
     ]
-    return any(_is_word(cell) or tidy(cell) == "-" for cell in above_numbers)
-
-
-def count_footer_rows(rows: list[list[Cell]]) -> int:
-    """How many of the last rows are totals or notes, and no observations."""
-    most = min(len(rows) - 1, _MOST_FOOTER_ROWS)
-    return next(
-        (count for count in range(most) if not _is_footer(rows[-count - 1], rows[: -count - 1])),
-        most,
-    )
-
-
-def _is_footer(row: list[Cell], above: list[list[Cell]]) -> bool:
-    filled = [position for position, cell in enumerate(row) if tidy(cell)]
-    if not filled:
-        return True
-    label = tidy(row[filled[0]])
-    column = [tidy(each[filled[0]]) for each in above if filled[0] < len(each)] or [""]
-    among_numbers = is_quantity(column[0])
-    if label in column or not _is_word(label):
-        return False
-    if len(filled) == 1 and len(above[0]) > 1:
-        return len(row) == 1 or (among_numbers and filled == [0])
-    # In a complete row, `average` or `Max` may well be a category.
-    has_gaps = len(filled) < sum(bool(tidy(cell)) for cell in above[0])
-    return bool(
-        _TOTAL.fullmatch(label) or (_STATISTIC.fullmatch(label) and (among_numbers or has_gaps))
-    )
+    return any(is_word(cell) or tidy(cell) == "-" for cell in above_numbers)
 
 
 def find_decimal(cells: Iterable[Cell]) -> str | None:

@@ -2,9 +2,9 @@
 
 MAX_ROWS = 5_000_000
 MAX_CELLS = 100_000_000
-"""Rows × columns in use for training, and rows × columns of a workbook's sheet."""
+"""Rows × columns in use for training, and of a sheet, a .mat file or a Parquet file."""
 MAX_COLUMNS = 2_000
 MAX_LINE_CHARACTERS = 1_000_000
-MAX_BYTES_IN_MEMORY = 1_000_000_000
-"""For what cannot be streamed: an unpacked workbook, or a table that comes through a pipe."""
+MAX_UNPACKED_BYTES = 1_000_000_000
+"""For all but a plain text file, which is streamed."""
 MAX_LEVELS = 200

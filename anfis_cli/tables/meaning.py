@@ -1,7 +1,6 @@
 """From a column as it was typed to its meaning: codes, dates, or quantities in one unit."""
 
 import math
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -130,7 +129,7 @@ def as_quantities(
     if expected and expected.unit == "":
         # A workbook gives 30% as a plain 0.3, so plain fractions may have been percentages.
         are_fractions = max(-expected.low, expected.high) <= 1
-        allowed |= {PERCENT} if are_fractions else {_unit_key(expected.named_unit)}
+        allowed |= {PERCENT} if are_fractions else {cells.unit_key(expected.named_unit)}
     in_fractions = not expected or (
         expected.unit is not None and (expected.unit != "" or are_fractions)
     )
@@ -175,7 +174,7 @@ def _quantity(word: str, decimal: str | None, expected: Expected | None) -> _Qua
         value = cells.to_number(number, ".")
         if abs(value) < expected.low and 100 * abs(value) <= expected.high:
             return None
-    return None if math.isnan(value) else _Quantity(value, _unit_key(unit), limit)
+    return None if math.isnan(value) else _Quantity(value, cells.unit_key(unit), limit)
 
 
 def _is_text(
@@ -196,11 +195,6 @@ def _is_text(
     return (
         bool(unit and odd) and len(counts) <= _MOST_CODES and min(map(counts.__getitem__, odd)) >= 3
     )
-
-
-def _unit_key(unit: str) -> str:
-    """One spelling for µm and μm, but m² is shown as it was typed."""
-    return "".join(each if each in "²³" else unicodedata.normalize("NFKC", each) for each in unit)
 
 
 def _mark_value(mark: str) -> float:

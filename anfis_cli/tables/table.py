@@ -29,6 +29,10 @@ class Table(ABC):
         self.names: list[str] = []
         self.units: dict[str, str] = {}
         """From a row of units, and from the cells of the columns that have been read."""
+        self.stated_units: dict[str, str] = {}
+        """Those from a row of units alone."""
+        self.categorical: list[str] = []
+        """The columns that the format has as categories, even if they hold numbers."""
         self.headings: dict[str, str] = {}
         """By a column's name, the heading that stands over it and its neighbours."""
         self.notes: list[str] = []
@@ -131,7 +135,7 @@ class Table(ABC):
                 if like.is_timestamp if like else meaning.holds_dates(column):
                     found = self._timestamps(column, like, dates_in)
                 else:
-                    found = meaning.as_quantities(column, self.decimal, self.reading, like)
+                    found = self._quantities(column, like)
             columns.append(found or meaning.as_codes(column, self.decimal))
         # Percentages have become fractions, which a label of % would misstate.
         for column in columns:
@@ -140,6 +144,27 @@ class Table(ABC):
             elif column.unit:
                 self.units[column.name] = column.unit
         return columns
+
+    def _quantities(self, column: Column, like: Expected | None) -> Column | None:
+        found = meaning.as_quantities(column, self.decimal, self.reading, like)
+        stated = self.stated_units.get(column.name)
+        if not found or not stated or stated == PERCENT:
+            return found
+        if (
+            like
+            and like.unit
+            and cells.unit_key(stated) != like.unit
+            and len(column.words) < len(column.numbers)
+        ):
+            raise InputError(
+                f"{self.label}: the row of units has '{column.name}' in {stated}, but the "
+                f"training rows have it in {like.unit}. Convert the column."
+            )
+        return (
+            found
+            if like or found.unit or found.is_text
+            else replace(found, unit=cells.unit_key(stated))
+        )
 
     def _timestamps(self, column: Column, like: Expected | None, dates_in: DatesIn) -> Column:
         if not any(map(times.needs_style, set(column.words))):

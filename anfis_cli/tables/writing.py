@@ -1,21 +1,27 @@
-"""A table's own cells with one more column, as CSV or as a workbook."""
+"""A table's own cells with new columns, as CSV or as a workbook."""
 
 import csv
 import datetime
-import io
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
-from anfis_cli.arrays import Floats
-from anfis_cli.errors import InputError
-from anfis_cli.tables.cells import Cell, text_of, to_number
-from anfis_cli.tables.file_table import Block, FileTable
+import numpy as np
 
-Extended = Iterable[tuple[Block, Floats]]
-"""Blocks, each with its part of the new column. NaN is an empty cell."""
+from anfis_cli.errors import InputError
+from anfis_cli.tables.blocks import Block, plain_cell
+from anfis_cli.tables.cells import Cell, text_of, to_number
+from anfis_cli.tables.file_table import FileTable
+
+Extended = Iterable[tuple[Block, Sequence[np.ndarray]]]
+"""Blocks, each with its observations' part of every new column.
+
+A column holds numbers or booleans. NaN, or a masked value, is an empty cell.
+"""
 
 SHEET_ROWS = 1_048_576
 _FORMULA = re.compile(r"\s*(=|[-+@].*[(|!])", re.DOTALL)
@@ -29,22 +35,41 @@ _TIME_FORMATS = {
 }
 
 
-def csv_pieces(table: FileTable, name: str, blocks: Extended, tabs: bool = False) -> Iterator[str]:
+def csv_pieces(
+    table: FileTable, names: Sequence[str], blocks: Extended, tabs: bool = False
+) -> Iterator[str]:
     """CSV text. A table with semicolons or decimal commas gets them back, to open as it did."""
-    from_workbook = table.source.separator is None
-    decimal = "," if table.decimal == "," and not from_workbook else "."
-    separator = "\t" if tabs else ";" if decimal == "," or table.source.separator == ";" else ","
-    header = [[*(table.header or table.names), name]]
-    for block, values in blocks:
-        texts = [repr(value).replace(".", decimal) for value in values.tolist()]
-        for row, text in zip(block.rows, texts, strict=True):
-            row.append("" if text == "nan" else text)
-        rows, header = header + block.rows, []
-        if from_workbook:
-            rows = [[_inert(cell) for cell in row] for row in rows]
-        buffer = io.StringIO()
-        csv.writer(buffer, delimiter=separator, lineterminator="\n").writerows(rows)
-        yield buffer.getvalue()
+    own = table.source.separator
+    decimal = "," if table.decimal == "," and own else "."
+    separator = "\t" if tabs else ";" if decimal == "," or own == ";" else ","
+
+    def lines_of(rows: list[list[Cell]]) -> list[str]:
+        lines: list[str] = []
+        # With both ends of line as the terminator, a cell that holds either one is quoted.
+        writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=separator)
+        writer.writerows(rows if own else (map(_inert, row) for row in rows))
+        return [line[:-2] for line in lines]
+
+    header = lines_of([[*(table.header or table.names), *names]])
+    for block, columns in blocks:
+        lines = _retyped(block.typed_lines, own, separator) or lines_of(block.rows)
+        texts = [_texts(column, decimal) for column in columns]
+        rows = map(separator.join, zip_longest(lines, *texts, fillvalue=""))
+        yield "\n".join([*header, *rows, ""])
+        header = []
+
+
+def _retyped(lines: list[str] | None, own: str | None, separator: str) -> list[str] | None:
+    """A text file's own lines, if they need no new quotation marks."""
+    if not lines or not own or own == separator:
+        return lines
+    text = "\n".join(lines)
+    return None if separator in text or '"' in text else text.replace(own, separator).split("\n")
+
+
+def _texts(column: np.ndarray, decimal: str) -> list[str]:
+    text = "\n".join(map(repr, column.tolist())).lower().replace(".", decimal)
+    return text.replace("nan", "").replace("none", "").split("\n")
 
 
 def _inert(cell: Cell) -> str:
@@ -52,7 +77,7 @@ def _inert(cell: Cell) -> str:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else text_of(cell)
 
 
-def write_workbook(path: Path, table: FileTable, name: str, blocks: Extended) -> None:
+def write_workbook(path: Path, table: FileTable, names: Sequence[str], blocks: Extended) -> None:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
@@ -60,10 +85,11 @@ def write_workbook(path: Path, table: FileTable, name: str, blocks: Extended) ->
     if table.source.count_lines() > SHEET_ROWS:
         raise too_long
     try:
-        with xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as book:
+        options = {"constant_memory": True, "tmpdir": path.parent, "remove_timezone": True}
+        with xlsxwriter.Workbook(path, options) as book:
             sheet = book.add_worksheet("Predictions")
             sheet.freeze_panes(1, 0)
-            header = [*(table.header or table.names), name]
+            header = [*(table.header or table.names), *names]
             for position, title in enumerate(header):
                 sheet.set_column(position, position, min(max(len(str(title)) + 2, 11), 40))
             formats = {
@@ -83,16 +109,20 @@ def _typed_rows(table: FileTable, blocks: Extended) -> Iterator[list[Cell]]:
         number = math.nan if _CODE.fullmatch(text) else to_number(text, table.decimal)
         return text if math.isnan(number) else number
 
-    for block, values in blocks:
-        for row, value in zip(block.rows, values.tolist(), strict=True):
+    for block, columns in blocks:
+        for row, *values in zip_longest(block.rows, *(column.tolist() for column in columns)):
             cells = map(typed, row) if table.source.separator else row
-            yield [*cells, "" if math.isnan(value) else value]
+            yield [*cells, *map(plain_cell, values)]
 
 
 def _write_row(sheet: Any, index: int, row: list[Cell], formats: dict[type, Any]) -> None:
     for position, cell in enumerate(row):
         if not isinstance(cell, str):
-            sheet.write(index, position, cell, formats.get(type(cell)))
+            kind = next((kind for kind in formats if isinstance(cell, kind)), None)
+            if kind or isinstance(cell, int | float):
+                sheet.write(index, position, cell, kind and formats[kind])
+            else:
+                sheet.write_string(index, position, str(cell))
         elif cell.startswith("<r>") and cell.endswith("</r>"):
             # write_string would pass this through as the file's own XML.
             sheet.write_rich_string(index, position, cell[0], cell[1], cell[2:])

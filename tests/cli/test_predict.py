@@ -26,11 +26,17 @@ def test_a_table_from_windows_keeps_its_columns_and_opens_in_excel(anfis, traine
     assert list(written.y_predicted) == ["Höhe"] and written.y_predicted_new.notna().all()
 
 
-def test_an_output_that_is_an_input_or_an_old_workbook_is_refused(anfis, trained, tmp_path):
+def test_a_users_file_or_an_unknown_suffix_is_refused_as_the_output(anfis, trained, tmp_path):
     run = trained()
-    for path in (tmp_path / "table.csv", run / "model.json"):
-        before = path.read_bytes()
-        assert "would overwrite" in anfis("predict", run, "table.csv", "-o", path, status=2).stderr
-        assert path.read_bytes() == before
-    assert "Use .xlsx" in anfis("predict", run, "table.csv", "-o", "out.xls", status=2).stderr
+    (tmp_path / "new.csv").write_text("a,b,c\n0,1,0\n")
+    for path, message in [
+        (tmp_path / "new.csv", "would overwrite an input"),
+        (tmp_path / "table.csv", "exists already"),
+        (tmp_path / "config.yaml", "must end in"),
+        (run / "x/../model.json", "must end in"),
+    ]:
+        before = path.resolve().read_bytes()
+        assert message in anfis("predict", run, "new.csv", "-o", path, status=2).stderr
+        assert path.resolve().read_bytes() == before
+    assert "or .xlsx" in anfis("predict", run, "table.csv", "-o", "out.xls", status=2).stderr
     assert not (tmp_path / "out.xls").exists()

@@ -132,14 +132,15 @@ def test_text_stays_text_in_a_workbook_and_on_the_way_back(run, predicted, tmp_p
     assert capsys.readouterr().out.splitlines()[1].startswith("'=1+1,600,0.5,brick,")
 
 
-def test_no_input_and_no_good_output_is_lost(run, predicted, tmp_path):
-    for output in (tmp_path / "new.csv", run / "model.json"):
-        with pytest.raises(InputError, match="overwrite"):
-            predicted(HEADER + "600,0.5,brick\n", output=output)
-    (tmp_path / "out.csv").write_text("good")
+def test_a_failure_keeps_the_earlier_output_and_a_success_replaces_it(predicted, tmp_path):
+    output = tmp_path / "out.csv"
+    predicted(HEADER + "600,0.5,brick\n", output=output)
+    good = output.read_text()
     with pytest.raises(InputError, match="line 3 has 4 cells"):
-        predicted(HEADER + "600,0.5,brick\n600,0,5,brick\n", output=tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text() == "good"
+        predicted(HEADER + "600,0.5,brick\n600,0,5,brick\n", output=output)
+    assert output.read_text() == good
+    predicted(HEADER + "700,0.5,brick\n", output=output)
+    assert output.read_text().splitlines()[1].startswith("700,")
 
 
 def test_the_python_entry_point(run, frame):

@@ -12,21 +12,12 @@ from anfis_cli.errors import InputError
 from anfis_cli.tables import limits
 from anfis_cli.tables.cells import plain_numbers, to_number
 from anfis_cli.tables.file_table import FileTable
-from anfis_cli.tables.sources import Reading
+from anfis_cli.tables.reading import Reading
+from tests.tables.made import opened, values
 
 VALUES = [[1.5, 1200.0, -3.0], [2.25, 30.0, 4.0], [0.5, 7.0, 5.5]]
 BODY = "1.5,1200,-3\n2.25,30,4\n0.5,7,5.5\n"
 CLEAN = "a,b,c\n" + BODY
-
-
-def opened(folder, content, **reading):
-    path = folder / "table.csv"
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return FileTable(path, Reading(**reading))
-
-
-def values(table, width=3):
-    return np.column_stack([each.numbers for each in table.read(range(width))[0]]).tolist()
 
 
 FORMS = {

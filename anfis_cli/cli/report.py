@@ -42,13 +42,12 @@ def report(
       anfis report configs/compare.yaml --by optimizer.name --output compare.html
       anfis report runs/papers --figures figures --figure-format pdf,png
     """
-    from anfis_cli.files import replacing
+    from anfis_cli.files import Output
     from anfis_cli.ranking.sources import is_metrics_file, rank_sources
     from anfis_cli.ranking.table import parse_metrics
 
     formats = _formats(figure_format, figures)
-    if output.is_dir() or (output.is_file() and not _may_replace(output)):
-        raise InputError(f"--output: {output} exists and is no page. Give a name ending in .html.")
+    page_file = Output(output, "report", [".html", ".htm"])
     if table := next(filter(is_metrics_file, sources), None):
         raise InputError(f"{table} is a table, and a report needs runs. `anfis rank` can score it.")
     scored = parse_metrics(metrics or [])
@@ -61,19 +60,19 @@ def report(
     from anfis_cli.report.page import build_page
 
     page = build_page(ranking.tables, ranking.missing, ranking.damaged, formats)
-    with replacing(output) as temporary:
-        temporary.write_text(page.html, encoding="utf-8", errors="replace")
+    # The figures' names are known only now. All are checked before anything is written.
+    figure_files = {
+        name: Output(figures / name, "report", [Path(name).suffix])
+        for name in page.files
+        if figures
+    }
+    page_file.write(page.html.encode("utf-8", errors="replace"))
     console.note(f"Wrote {output}")
     if figures:
-        for name, content in page.files.items():
-            with replacing(figures / name) as temporary:
-                temporary.write_bytes(content)
+        for name, file in figure_files.items():
+            file.write(page.files[name])
         console.note(f"Wrote {len(page.files)} figures to {figures}")
     fail_if_incomplete(ranking)
-
-
-def _may_replace(file: Path) -> bool:
-    return file.suffix.lower() in (".html", ".htm") or file.stat().st_size == 0
 
 
 def _formats(typed: list[str] | None, folder: Path | None) -> list[str]:

@@ -158,9 +158,22 @@ def test_a_run_with_a_damaged_file_is_named_on_a_page_of_the_others(tmp_path, ca
 
 def test_it_never_replaces_a_file_that_is_no_page(study):
     before = (study / "table.csv").read_bytes()
-    with pytest.raises(InputError, match="is no page"):
+    with pytest.raises(InputError, match=r"must end in \.html"):
         report([study / "runs"], study / "table.csv")
     assert (study / "table.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["page.html", "figures/03-sets.svg"])
+def test_it_replaces_its_own_files_but_not_one_that_was_edited(tmp_path, name):
+    folder = train_run(tmp_path)
+    options = {"figures": tmp_path / "figures", "figure_format": ["svg"]}
+    page_of(tmp_path, [folder], **options)
+    page_of(tmp_path, [folder], **options)
+    assert (tmp_path / name).exists()
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match="exists already"):
+        page_of(tmp_path, [folder], **options)
+    assert (tmp_path / name).read_text() == "mine"
 
 
 def test_a_curve_is_the_median_of_the_best_so_far():

@@ -5,7 +5,6 @@ def test_a_damaged_run_is_left_out_of_the_page_and_its_figures(anfis, swept, tmp
     damaged, _ = swept({"model.rules": [2, 3]})
     (damaged / "model.json").write_text("{}")
     page = tmp_path / "report.html"
-    page.write_text("an earlier page")
     done = anfis("report", "runs", "--figures", "figures", "--figure-format", "SVG, svg", status=1)
     assert f"{damaged.name} is damaged: model.json" in done.stderr
     assert "Incomplete" in page.read_text(encoding="utf-8")
@@ -17,8 +16,8 @@ def test_a_damaged_run_is_left_out_of_the_page_and_its_figures(anfis, swept, tmp
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("runs --output notes.txt", "notes.txt exists and is no page"),
-        ("runs --output .", ". exists and is no page"),
+        ("runs --output notes.txt", "notes.txt: the name must end in .html"),
+        ("runs --output .", ". is a folder"),
         ("runs --figures notes.txt", "notes.txt is a file"),
         ("runs --figure-format pdf", "needs --figures DIR"),
         ("runs --figures figures --figure-format png,gif", "'gif' is not one of"),

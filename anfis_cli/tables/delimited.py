@@ -152,8 +152,8 @@ class DelimitedText(Source):
             table = arrow_csv.read_csv(
                 pa.py_buffer(text.encode()),
                 arrow_csv.ReadOptions(use_threads=False, block_size=1 << 24, column_names=names),
-                arrow_csv.ParseOptions(self.separator),
-                arrow_csv.ConvertOptions(False, dict.fromkeys(names, pa.string())),
+                arrow_csv.ParseOptions(delimiter=self.separator),
+                arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
             )
         except pa.ArrowInvalid:
             return None

@@ -9,7 +9,7 @@ from anfis_cli.errors import InputError
 from anfis_cli.tables.blocks import Row, plain_cell
 from anfis_cli.tables.names import unnamed
 from anfis_cli.tables.reading import Reading
-from anfis_cli.tables.sources import OpenBytes, Source, check_cells, choose_part
+from anfis_cli.tables.sources import OpenBytes, Source, check_size, choose_part
 
 _NUMERIC = ("double", "single", "int", "uint", "logical")
 
@@ -38,7 +38,7 @@ class MatlabFile(Source):
             name = choose_part(label, "variable", list(shapes), reading.sheet)
             shapes = {name: shapes[name]}
         transposed = self._has_rows_as_columns(shapes)
-        check_cells(label, sum(map(math.prod, shapes.values())))
+        check_size(label, 8 * sum(map(math.prod, shapes.values())))
         loaded = self._call(loadmat, variable_names=list(shapes))
         self._matrices = [loaded[name].T if transposed else loaded[name] for name in shapes]
         if any(

@@ -3,6 +3,7 @@
 import tempfile
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -16,10 +17,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from anfis_cli.arrays import Floats
 from anfis_cli.config.flat import settings_from_parameters
 from anfis_cli.datasets.checks import Inspection
-from anfis_cli.datasets.load import load_dataset
+from anfis_cli.datasets.load import load_dataset, reading_of
 from anfis_cli.errors import InputError
 from anfis_cli.model.variables import UNSEEN
-from anfis_cli.prediction.predictor import input_values
+from anfis_cli.prediction.inputs import InputColumns
 from anfis_cli.runs import store
 from anfis_cli.runs.fitting import fit
 from anfis_cli.runs.folder import FILES, RunFolder
@@ -33,7 +34,8 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
 
     The parameters are the config's keys, with their defaults. `optimizer` stands for
     `optimizer.name`, and `random_state` for `seed`. `n_jobs` is the number of cores, on which the
-    result does not depend. In a DataFrame, text and categorical columns are categories.
+    result does not depend. In a DataFrame, text and categorical columns are categories,
+    and a column of dates gives the hour, weekday and day of year that its span supports.
 
     After `fit`, `n_rules_` has the rule count of each member of the ensemble.
     """
@@ -64,8 +66,11 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
         ensemble: int = 1,
         categorical: Sequence[str | int] | None = None,
         units: dict[str, str] | None = None,
-        missing: str = "error",
-        outliers: str = "error",
+        missing: str = "fill",
+        missing_values: Sequence[str | float] | str | float | None = None,
+        below_limit: str = "error",
+        date_order: str | None = None,
+        outliers: str = "warn",
         random_state: Any = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -89,29 +94,41 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
         if seed is None or isinstance(seed, np.random.RandomState):
             seed = check_random_state(seed).randint(2**31 - 1)
         settings = settings_from_parameters(type(self).__name__, given | {"seed": seed}, _warn)
+        table.reading = replace(reading_of(settings.data), prefix="")
         dataset, data = load_dataset(
             settings.data, settings.split, Path(), notify=_warn, table=table
         )
         own = OwnOptimizer.find(settings.optimizer, Path())
-        identity = identify(settings.model_copy(update={"data": data}), dataset, own)
+        split = settings.split
+        if dataset.times is None:
+            split = split.model_copy(update={"shuffle": False})
+        settings = settings.model_copy(update={"data": data, "split": split})
+        identity = identify(settings, dataset, own)
         self._run = fit(Job(identity, dataset, own), threads)
         self.n_rules_ = self._run.record.rules
+        if slips := self._run.record.slips_sentence(table.line_word):
+            _warn(slips)
         return self
 
     def predict(self, X: Any) -> Floats:
         """A category that training did not see counts as the average of the known ones."""
         check_is_fitted(self)
         table, model = self._table(X, reset=False), self._run.model
-        table.names = [variable.name for variable in model.inputs]
-        columns, lines = table.read(range(len(table.names)))
-        categorical = [variable.name for variable in model.inputs if variable.levels]
-        Inspection(table, lines, columns, categorical).rows_to_keep("error", "keep", _warn)
-        inputs = np.column_stack(list(map(input_values, model.inputs, columns)))
-        for variable, column, values in zip(model.inputs, columns, inputs.T, strict=True):
-            if variable.levels and (values == UNSEEN).any():
+        data = self._run.record.config.data
+        needed = InputColumns(model, data.units, data.date_order)
+        table.reading = replace(reading_of(data), prefix="")
+        table.names = list(map(str, data.inputs or ()))
+        inputs, columns, lines = needed.read(table, list(map(table.names.index, needed.names)))
+        inspection = Inspection(table, lines, columns, None, list(map(str, data.categorical or ())))
+        inspection.refuse_typos()
+        if not model.takes_gaps:
+            inspection.refuse_gaps()
+        by_input = zip(model.inputs, needed.by_input(columns), inputs.T, strict=True)
+        for variable, column, values in by_input:
+            if variable.levels and (unseen := values == UNSEEN).any():
                 _warn(
                     f"Some rows have a '{variable.name}' that no training row has, such as "
-                    f"'{column.text(int(values.argmin()))}'. They get the known ones' average."
+                    f"'{column.text(int(unseen.argmax()))}'. They get the known ones' average."
                 )
         return model.predict(inputs)
 
@@ -146,6 +163,7 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string = True
+        tags.input_tags.allow_nan = self.get_params()["missing"] == "fill"
         return tags
 
 

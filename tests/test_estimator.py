@@ -167,3 +167,22 @@ def test_bad_cells_are_named(table):
 def test_a_parameter_without_effect_gets_a_warning(table):
     with pytest.warns(UserWarning, match="model.effort has no effect"):
         AnfisRegressor(optimizer="tlbo", iterations=1, effort=4, refine="none").fit(*table)
+
+
+def test_gaps_and_the_tables_own_marks(table):
+    X, y = table
+    gaps = X.mask(np.random.default_rng(0).random(X.shape) < 0.1)
+    with pytest.warns(UserWarning, match="missing cells"):
+        expected = AnfisRegressor(**QUICK).fit(gaps, y).predict(gaps)
+        marked = gaps.fillna({"area": -999})
+        model = AnfisRegressor(**QUICK, missing_values=-999).fit(marked, y)
+    assert np.isfinite(expected).all() and np.array_equal(model.predict(marked), expected)
+    with pytest.raises(ValueError, match="missing cells"):
+        AnfisRegressor(**QUICK, missing="error").fit(X, y).predict(gaps)
+
+
+def test_a_column_of_dates_gives_the_hour_and_the_weekday():
+    X = pd.DataFrame({"when": pd.date_range("2024-01-01", periods=24 * 21, freq="h")})
+    y = X.when.dt.hour + 10.0 * (X.when.dt.day_of_week == 6)
+    model = AnfisRegressor(rules=1).fit(X[:400], y[:400])
+    assert model.predict(X[400:]) == pytest.approx(y[400:].to_numpy(), abs=0.1)

@@ -9,25 +9,33 @@ from typing import Annotated
 
 import typer
 
-from anfis_cli.cli import console, reading
-from anfis_cli.errors import InputError
-from anfis_cli.files import is_stream, replacing
+from anfis_cli.cli import console
+from anfis_cli.cli.reading import TablePath, with_reading_options
+from anfis_cli.files import Output, is_stream
+from anfis_cli.tables.reading import Reading
 
 
+@with_reading_options
 def init(
-    path: reading.TablePath,
-    target: Annotated[
-        str, typer.Option(metavar="COLUMN", help="The column to predict: a name or a position.")
+    path: TablePath,
+    targets: Annotated[
+        list[str],
+        typer.Option(
+            "--target",
+            metavar="COLUMN",
+            help="The column to predict: a name or a position. Repeat it to sweep over several.",
+        ),
     ],
+    excluded: Annotated[
+        list[str] | None,
+        typer.Option("--exclude", metavar="COLUMN", help="A column that is no input. Repeatable."),
+    ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="A new file for the config."),
+        typer.Option("--output", "-o", metavar="FILE", help="A .yaml file for the config."),
     ] = None,
-    sheet: reading.Sheet = None,
-    encoding: reading.Encoding = None,
-    separator: reading.Separator = None,
-    decimal: reading.Decimal = None,
-    header: reading.Header = None,
+    *,
+    reading: Reading,
 ) -> None:
     """Print a commented config for your own table.
 
@@ -39,17 +47,18 @@ def init(
       anfis init tests.xlsx --sheet Results --target 9 --output configs/tests.yaml
     """
     from anfis_cli.datasets.starter import starter_config
+    from anfis_cli.tables.file_table import FileTable
 
-    if output and output.is_file() and not is_stream(output):
-        raise InputError(f"{output} exists already. Choose another name, or remove it first.")
-    table = reading.open_table(path, sheet, encoding, separator, decimal, header)
-    config = starter_config(table, _source(path, output), target, console.warn).encode()
-    if output:
-        with replacing(output) as temporary:
-            temporary.write_bytes(config)
-        console.note(f"Wrote {output}. Next: anfis train {shlex.quote(str(output))}")
+    file = Output(output, "init", [".yaml", ".yml"]) if output else None
+    table, source = FileTable(path, reading), _source(path, output)
+    starter = starter_config(table, source, targets, console.warn, excluded or ())
+    if file:
+        file.write(starter.text.encode())
+        console.note(f"Wrote {output}. Next: anfis {starter.command} {shlex.quote(str(output))}")
     else:
-        sys.stdout.buffer.write(config)
+        sys.stdout.buffer.write(starter.text.encode())
+        sys.stdout.flush()
+    console.note(f"Inputs: {', '.join(starter.inputs)}")
 
 
 def _source(path: Path, output: Path | None) -> str:

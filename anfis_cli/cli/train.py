@@ -1,6 +1,7 @@
 """`anfis train`."""
 
 import json
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from anfis_cli.cli import console, options, preparing, progress, stopping
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from anfis_cli.runs.record import Record
     from anfis_cli.runs.run import Run
     from anfis_cli.sweep.running import Outcome
+
+_AS_GOOD = 0.99
 
 
 def train(
@@ -83,7 +86,8 @@ def _show(record: "Record") -> None:
     rules = f"{min(counts)}" + (f" to {max(counts)}" if max(counts) > min(counts) else "")
     size = f"{len(counts)} models of " * (len(counts) > 1) + f"{rules} rule{'s' * (rules != '1')}"
     target = titled(record.target, record.units.get(record.target))
-    console.say(f"{target} from {record.config.data.source}: {size}\n")
+    console.say(f"{target} from {record.config.data.source}: {size}")
+    console.say(f"Tested on {record.tested_on()}.\n")
     console.show_table(
         ["", "rows", "RMSE", "MAE", "R²", "r", "straight line's RMSE"],
         [
@@ -98,6 +102,8 @@ def _show(record: "Record") -> None:
         ],
     )
     console.say()
+    if remarks := [*record.remarks(), *_against_the_line(record)]:
+        console.say("\n".join(remarks) + "\n")
     console.show_table(
         ["stage", "training RMSE", "evaluations", "seconds"],
         [
@@ -109,3 +115,13 @@ def _show(record: "Record") -> None:
     if figure := papers_figure(record):
         console.say(figure.sentence())
     console.say(f"Saved in {record.folder}")
+
+
+def _against_the_line(record: "Record") -> Iterator[str]:
+    test, line = record.test, record.baseline.test
+    if not (test and line):
+        return
+    if test.rmse > _AS_GOOD * line.rmse:
+        yield "On the test rows, the model is no better than a straight line."
+    if test.r2 is not None and test.r2 <= 0:
+        yield "It predicts the test rows no better than their mean would."

@@ -12,7 +12,7 @@ from anfis_cli.config.validation import validate
 # Where two keys end alike, the shorter has the name.
 _KEYS = {key[-1]: key for key in sorted(KEYS, key=len, reverse=True)}
 _KEYS["optimizer"] = ("optimizer", "name")
-_ALL_ROWS_TRAIN = {"source": "(Python)", "test_fraction": 0, "shuffle": False}
+_ALL_ROWS_TRAIN = {"source": "(Python)", "test_fraction": 0}
 
 
 def settings_from_parameters(

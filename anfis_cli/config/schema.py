@@ -2,8 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
+from anfis_cli.config import spelling
 from anfis_cli.config.fields import (
     ANY_CASE,
     ONE_OR_MORE,
@@ -23,10 +24,10 @@ class DataSettings(Frozen):
     inputs: Annotated[tuple[ColumnKey, ...] | Literal["all"] | None, ONE_OR_MORE] = None
     categorical: Annotated[tuple[ColumnKey, ...] | None, ONE_OR_MORE] = None
     units: dict[str, str] = {}
-    missing: Annotated[Literal["fill", "error", "drop"], ANY_CASE] = "error"
-    missing_values: tuple[str, ...] = ()
+    missing: Annotated[Literal["fill", "error", "drop"], ANY_CASE] = "fill"
+    missing_values: Annotated[tuple[str, ...], BeforeValidator(spelling.one_or_more)] = ()
     below_limit: Annotated[Literal["error", "limit", "half", "missing"], ANY_CASE] = "error"
-    outliers: Annotated[Literal["error", "keep", "drop"], ANY_CASE] = "error"
+    outliers: Annotated[Literal["warn", "error", "keep", "drop"], ANY_CASE] = "warn"
     sheet: str | int | None = None
     encoding: str | None = None
     separator: str | None = None

@@ -33,6 +33,12 @@ def column_list(value: Any) -> Any:
     return [value] if single else value
 
 
+def one_or_more(value: Any) -> Any:
+    if value is None:
+        return []
+    return [value] if isinstance(value, str | int | float) else value
+
+
 def free_value(value: Any) -> Any:
     """Give a type to a value that no schema describes: an optimiser's own parameter."""
     if isinstance(value, dict):

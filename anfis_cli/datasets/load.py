@@ -1,32 +1,57 @@
 """From the data settings to checked rows."""
 
-import hashlib
-import json
-from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import numpy as np
 
-from anfis_cli.arrays import Indices
 from anfis_cli.config.fields import ColumnKey
 from anfis_cli.config.schema import DataSettings, SplitSettings
 from anfis_cli.datasets import mackey_glass, screening
+from anfis_cli.datasets.assembly import FileRows, assemble
 from anfis_cli.datasets.catalogue import BUILT_IN, BuiltIn
 from anfis_cli.datasets.checks import Inspection, require_numeric_target
 from anfis_cli.datasets.dataset import Dataset
 from anfis_cli.datasets.download import OnDownload, obtain, unwatched
+from anfis_cli.datasets.outputs import derived_columns
+from anfis_cli.datasets.relations import is_copy
 from anfis_cli.datasets.roles import Find, Roles, assign_roles, screen_inputs
+from anfis_cli.datasets.timeline import (
+    Timeline,
+    date_order,
+    find_timeline,
+    time_positions,
+    timeline_of,
+)
+from anfis_cli.datasets.values import known
 from anfis_cli.errors import InputError, suggestion
 from anfis_cli.files import expand_home
 from anfis_cli.tables import limits
-from anfis_cli.tables.column import Column, Mask
+from anfis_cli.tables.column import Column
 from anfis_cli.tables.file_table import FileTable
+from anfis_cli.tables.meaning import Expected
 from anfis_cli.tables.names import find_column
-from anfis_cli.tables.sources import Reading
+from anfis_cli.tables.reading import Reading
 from anfis_cli.tables.table import Table
 
 Notify = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class _Source:
+    """A built-in set or a user's table, read and checked."""
+
+    rows: FileRows
+    categorical: set[str]
+    group: Column | None
+    timeline: Timeline | None
+    units: dict[str, str]
+    aliases: Mapping[str, str]
+
+
+def reading_of(data: DataSettings) -> Reading:
+    return Reading(**data.model_dump(include={key.name for key in fields(Reading)}))
 
 
 def load_dataset(
@@ -44,39 +69,26 @@ def load_dataset(
     Paths are relative to `folder`. The `excluded` columns, a sweep's other targets, never become
     inputs. `notify` hears of whatever is left out. A `table` takes the place of `data.source`.
     """
-    reading = Reading(**data.model_dump(include={key.name for key in fields(Reading)}))
     if built_in := BUILT_IN.get(data.source.lower()):
         data = data.model_copy(update={"source": data.source.lower()})
-        names, aliases, units = list(built_in.columns), built_in.aliases, built_in.columns
-
-        def find(key: ColumnKey, role: str) -> int:
-            return find_column(names, key, f"{role}: {data.source}", aliases)
-
-        roles = assign_roles(names, find, data, split, excluded, built_in)
-        columns = dict(enumerate(_built_in_columns(data.source, built_in, on_download)))
-        categorical = {names[position] for position in roles.codes}
-        keep = np.ones(len(columns[0].numbers), dtype=bool)
+        source = _built_in_source(built_in, data, split, excluded, on_download)
     else:
-        table = table or FileTable(_source_path(data.source, folder), reading)
-        names, aliases, units, find = table.names, {}, table.units, table.find
-        roles = assign_roles(names, find, data, split, excluded, None)
-        columns, roles, categorical, keep = _own_columns(table, roles, data, notify)
-
-    used = [columns[position] for position in roles.in_use]
-    test_rows = 0
+        table = table or FileTable(_source_path(data.source, folder), reading_of(data))
+        source = _own_source(table, data, split, excluded, notify)
+    own, test = source.rows, None
     if split.test_file:
-        test_table = FileTable(folder / expand_home(split.test_file), reading)
-        extra, keep_extra = _test_columns(
-            test_table, used, roles, categorical, aliases, data, notify
-        )
-        used = [Column.join(pair) for pair in zip(used, extra, strict=False)] + used[len(extra) :]
-        keep, test_rows = np.concatenate([keep, keep_extra]), int(keep_extra.sum())
-    dataset = _assemble(used, roles, categorical, keep, test_rows)
+        test_table = FileTable(folder / expand_home(split.test_file), reading_of(data))
+        test = _test_rows(test_table, source, data, notify)
+    dataset = assemble(own, test, source.categorical, source.group, source.timeline, notify)
+    inputs = tuple(column.name for column in own.inputs)
     resolved = {
-        "target": dataset.target_name,
-        "inputs": dataset.input_names,
-        "categorical": tuple(dataset.levels),
-        "units": _units(dataset, names, units, find, data),
+        "target": own.target.name,
+        "inputs": inputs,
+        "categorical": tuple(name for name in inputs if name in source.categorical),
+        "units": {
+            name: unit for name in (*inputs, own.target.name) if (unit := source.units.get(name))
+        },
+        "date_order": data.date_order or date_order(own.inputs),
     }
     return dataset, data.model_copy(update=resolved)
 
@@ -92,42 +104,102 @@ def _source_path(source: str, folder: Path) -> Path:
     return path
 
 
-def _built_in_columns(name: str, built_in: BuiltIn, on_download: OnDownload) -> list[Column]:
+def _built_in_source(
+    built_in: BuiltIn,
+    data: DataSettings,
+    split: SplitSettings,
+    excluded: Sequence[ColumnKey],
+    on_download: OnDownload,
+) -> _Source:
+    names = list(built_in.columns)
+
+    def find(key: ColumnKey, role: str) -> int:
+        return find_column(names, key, f"{role}: {data.source}", built_in.aliases)
+
+    roles = assign_roles(names, find, data, split, excluded, built_in)
     if built_in.published:
-        table = FileTable(obtain(name, built_in.published, on_download), Reading())
-        values = [column.numbers for column in table.read(range(len(built_in.columns)))[0]]
+        table = FileTable(obtain(data.source, built_in.published, on_download), Reading())
+        values = [column.numbers for column in table.read(range(len(names)))[0]]
     else:
         values = list(mackey_glass.rows().T)
-    return [Column(*pair, words=[]) for pair in zip(built_in.columns, values, strict=True)]
+    columns = {place: Column(name, values[place], words=[]) for place, name in enumerate(names)}
+    lines, keep = np.arange(len(values[0])) + 1, np.ones(len(values[0]), dtype=bool)
+    categorical = {names[position] for position in roles.codes}
+    return _Source(
+        FileRows([columns[each] for each in roles.inputs], columns[roles.target], lines, keep, {}),
+        categorical,
+        None if roles.group is None else columns[roles.group],
+        None if roles.time is None else timeline_of(columns, roles.time),
+        _units(built_in.columns, categorical, names, find, data),
+        built_in.aliases,
+    )
 
 
-def _own_columns(
-    table: Table, roles: Roles, data: DataSettings, notify: Notify
-) -> tuple[dict[int, Column], Roles, set[str], Mask]:
-    positions = list(dict.fromkeys(roles.in_use + roles.other_targets))
-    found, lines = table.read(positions, roles.codes)
+def _own_source(
+    table: Table,
+    data: DataSettings,
+    split: SplitSettings,
+    excluded: Sequence[ColumnKey],
+    notify: Notify,
+) -> _Source:
+    roles = assign_roles(table.names, table.find, data, split, excluded, None)
+    if data.categorical is None:
+        declared = [each for each in roles.inputs if table.names[each] in table.categorical]
+        roles = replace(roles, codes=declared)
+    dates = time_positions(table) if split.follows_time else []
+    positions = list(dict.fromkeys(roles.in_use + roles.other_targets + dates))
+    only_groups = {roles.group} - {roles.target, *roles.inputs} if roles.group is not None else ()
+    found, lines = table.read(positions, {*roles.codes, *only_groups})
     columns = dict(zip(positions, found, strict=True))
     for note in table.notes:
         notify(note)
     target = columns[roles.target]
     require_numeric_target(table, target)
     if data.inputs == "all":
-        roles = replace(roles, inputs=screen_inputs(columns, roles, notify))
+        kept = screen_inputs(columns, roles, table.headings, data.missing == "fill", notify)
+        roles = replace(roles, inputs=kept)
     elif len(roles.inputs) > 1:
-        for position in roles.inputs:
-            if screening.is_copy(columns[position], target):
-                notify(f"The input '{columns[position].name}' looks like a copy of the target.")
-    categorical = {
-        columns[position].name
-        for position in roles.in_use
-        if position != roles.target
-        and (position in roles.codes or position not in roles.inputs or columns[position].is_text)
-    }
-    for position in roles.inputs:
-        if columns[position].name in categorical:
-            _check_levels(table, columns[position], position in roles.codes)
-    inspection = Inspection(table, lines, [columns[each] for each in roles.in_use], categorical)
-    return columns, roles, categorical, inspection.rows_to_keep(data.missing, data.outliers, notify)
+        _name_leaks([columns[position] for position in roles.inputs], target, notify)
+    inputs = [columns[position] for position in roles.inputs]
+    categorical = set()
+    for position, column in zip(roles.inputs, inputs, strict=True):
+        if position in roles.codes or column.is_text:
+            _check_levels(table, column, position in roles.codes)
+            categorical.add(column.name)
+    group = None if roles.group is None else columns[roles.group]
+    if group and roles.group not in (roles.target, *roles.inputs):
+        categorical.add(group.name)
+    inspection = Inspection(table, lines, inputs, target, categorical, group)
+    keep, dropped = inspection.rows_to_keep(data.missing, data.outliers, notify)
+    return _Source(
+        FileRows(inputs, target, lines, keep, dropped),
+        categorical,
+        group,
+        _timeline(table, columns, roles) if split.follows_time else None,
+        _units(table.units, categorical, table.names, table.find, data),
+        {},
+    )
+
+
+def _name_leaks(inputs: list[Column], target: Column, notify: Notify) -> None:
+    """A list of inputs is taken as it is given."""
+    copies = [each.name for each in inputs if is_copy(each, target, inputs)]
+    for name in copies:
+        notify(f"The input '{name}' looks like a copy of the target.")
+    rest = [each for each in inputs if each.name not in copies]
+    for name, reason in derived_columns(target, rest, [], notify).items():
+        notify(f"The input '{name}' {reason}.")
+
+
+def _timeline(table: Table, columns: dict[int, Column], roles: Roles) -> Timeline | None:
+    if roles.time is None:
+        return find_timeline(columns, [columns[position] for position in roles.inputs])
+    column = columns[roles.time]
+    if column.is_text or len(np.unique(known(column.numbers))) < 2:
+        raise InputError(
+            f"split.time: {table.label} needs dates or numbers that vary in '{column.name}'."
+        )
+    return timeline_of(columns, roles.time)
 
 
 def _check_levels(table: Table, column: Column, is_code: bool) -> None:
@@ -140,75 +212,40 @@ def _check_levels(table: Table, column: Column, is_code: bool) -> None:
         )
 
 
-def _test_columns(
-    table: Table,
-    used: list[Column],
-    roles: Roles,
-    categorical: set[str],
-    aliases: dict[str, str],
-    data: DataSettings,
-    notify: Notify,
-) -> tuple[list[Column], Mask]:
+def _test_rows(table: Table, source: _Source, data: DataSettings, notify: Notify) -> FileRows:
     """The inputs and the target from `split.test_file`, under the training table's names."""
-    names = [column.name for column in used[: len(roles.inputs) + 1]]
-    positions = [table.find(name, "split.test_file", aliases) for name in names]
-    codes = [each for each, name in zip(positions, names, strict=True) if name in categorical]
-    found, lines = table.read(positions, codes)
+    trained = {
+        table.find(column.name, "split.test_file", source.aliases): column
+        for column in (*source.rows.inputs, source.rows.target)
+    }
+    codes = [each for each, column in trained.items() if column.name in source.categorical]
+    expected = {
+        position: Expected.like(column, source.units.get(column.name, ""))
+        for position, column in trained.items()
+    }
+    for position, column in trained.items():
+        ours, theirs = source.units.get(column.name), table.stated_units.get(table.names[position])
+        if ours and theirs and ours != theirs and ours not in data.units.values():
+            raise InputError(
+                f"split.test_file: {table.label} has '{column.name}' in {theirs}, "
+                f"but the training table has it in {ours}."
+            )
+    found, lines = table.read(list(trained), codes, expected)
     for note in table.notes:
         notify(note)
-    columns = [replace(column, name=name) for column, name in zip(found, names, strict=True)]
-    return columns, Inspection(table, lines, columns, categorical).rows_to_keep(
-        data.missing, data.outliers, notify
-    )
-
-
-def _assemble(
-    used: list[Column], roles: Roles, categorical: set[str], keep: Mask, test_rows: int
-) -> Dataset:
-    *inputs, target = used[: len(roles.inputs) + 1]
-    values = np.empty((int(keep.sum()), len(inputs)))
-    levels = {}
-    for position, column in enumerate(inputs):
-        if column.name in categorical:
-            names, codes = column.categories
-            present, values[:, position] = np.unique(codes[keep], return_inverse=True)
-            levels[column.name] = tuple(names[level] for level in present)
-        else:
-            values[:, position] = column.numbers[keep]
-    targets = target.numbers[keep]
-    groups = None
-    if roles.group is not None:
-        codes = used[roles.in_use.index(roles.group)].categories[1]
-        groups = _number_groups(codes[keep[: len(codes)]][: len(targets) - test_rows], test_rows)
-    input_names = tuple(column.name for column in inputs)
-    digest = hashlib.sha256(json.dumps([input_names, target.name, levels, test_rows]).encode())
-    for array in (values, targets, *([] if groups is None else [groups])):
-        digest.update(array.data)
-    dropped = int(np.sum(~keep))
-    return Dataset(
-        input_names,
-        target.name,
-        levels,
-        values,
-        targets,
-        digest.hexdigest(),
-        groups,
-        test_file_rows=test_rows,
-        dropped={"with missing or wild cells": dropped} if dropped else {},
-    )
-
-
-def _number_groups(codes: Indices, test_rows: int) -> Indices:
-    """In order of first appearance, so that their names do not matter. A test file is one more."""
-    _, first, inverse = np.unique(codes, return_index=True, return_inverse=True)
-    numbers = np.argsort(np.argsort(first))[inverse]
-    return np.concatenate([numbers, np.full(test_rows, len(first))]).astype(np.int64)
+    pairs = zip(found, trained.values(), strict=True)
+    *inputs, target = (replace(column, name=like.name) for column, like in pairs)
+    inspection = Inspection(table, lines, inputs, target, source.categorical)
+    keep, dropped = inspection.rows_to_keep(data.missing, data.outliers, notify)
+    return FileRows(inputs, target, lines, keep, dropped)
 
 
 def _units(
-    dataset: Dataset, names: list[str], known: dict[str, str], find: Find, data: DataSettings
+    found: Mapping[str, str],
+    categorical: set[str],
+    names: list[str],
+    find: Find,
+    data: DataSettings,
 ) -> dict[str, str]:
-    units = {name: unit for name, unit in known.items() if name not in dataset.levels}
-    units |= {names[find(key, "data.units")]: unit for key, unit in data.units.items()}
-    in_use = (*dataset.input_names, dataset.target_name)
-    return {name: units[name] for name in in_use if units.get(name)}
+    units = {name: unit for name, unit in found.items() if name not in categorical}
+    return units | {names[find(key, "data.units")]: unit for key, unit in data.units.items()}

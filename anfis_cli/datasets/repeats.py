@@ -22,22 +22,24 @@ class Repeats:
 
 
 def find_repeats(inputs: Floats, targets: Floats, is_category: Sequence[bool]) -> Repeats | None:
-    exact = _cases(inputs)
+    exact = number_cases(inputs)
     first_rows = np.unique(exact, return_index=True)[1]
     if (clusters := _near_cases(inputs[first_rows])) is not None:
         return Repeats(clusters[exact], clusters[exact])
     if len(first_rows) == len(inputs):
         return None
-    if not _recur_by_chance(inputs, exact, all(is_category)):
+    count = len(first_rows)
+    are_few = count <= _FEW_CASES or len(inputs) >= _MANY_REPEATS * count or all(is_category)
+    if count >= _TOO_FEW_TO_SPLIT and not (are_few and _recur_by_chance(inputs, exact)):
         return Repeats(exact, exact)
     # New rows repeat these inputs too, but a row that was pasted twice still gives its target away.
     whole_rows = np.column_stack([exact, targets])
-    copies = _cases(whole_rows)
-    are_copied = copies.max() + 1 < len(copies) and not _recur_by_chance(whole_rows, copies, False)
-    return Repeats(exact, copies if are_copied else None)
+    copies = number_cases(whole_rows)
+    are_pasted = copies.max() + 1 >= _TOO_FEW_TO_SPLIT and not _recur_by_chance(whole_rows, copies)
+    return Repeats(exact, copies if are_pasted else None)
 
 
-def _cases(rows: Floats) -> Indices:
+def number_cases(rows: Floats) -> Indices:
     cases = np.zeros(len(rows), dtype=np.int64)
     for column in rows.T:
         values, codes = np.unique(column, return_inverse=True)
@@ -47,16 +49,10 @@ def _cases(rows: Floats) -> Indices:
     return cases
 
 
-def _recur_by_chance(rows: Floats, cases: Indices, all_categories: bool) -> bool:
-    """Whether there are few cases, because the columns' values allow for few."""
-    count = int(cases.max()) + 1
-    if count < _TOO_FEW_TO_SPLIT:
-        return True
-    if not (count <= _FEW_CASES or len(rows) >= _MANY_REPEATS * count or all_categories):
-        return False
-    # Shuffling each column by itself destroys copies, and leaves the repeats that chance makes.
-    by_chance = _cases(np.random.default_rng(0).permuted(rows, axis=0))
-    return 2 * (len(rows) - int(by_chance.max()) - 1) >= len(rows) - count
+def _recur_by_chance(rows: Floats, cases: Indices) -> bool:
+    """Shuffling each column by itself destroys copies, and leaves the repeats that chance makes."""
+    by_chance = number_cases(np.random.default_rng(0).permuted(rows, axis=0))
+    return bool(2 * (len(rows) - by_chance.max() - 1) >= len(rows) - cases.max() - 1)
 
 
 def _near_cases(rows: Floats) -> Indices | None:

@@ -1,6 +1,6 @@
-"""Which columns are the target, the inputs, the codes and the groups."""
+"""Which columns are the target, the inputs, the codes, the groups and the time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from anfis_cli.config.fields import ColumnKey
@@ -22,12 +22,13 @@ class Roles:
     inputs: list[int]
     codes: list[int]
     group: int | None
+    time: int | None
     other_targets: list[int]
 
     @property
     def in_use(self) -> list[int]:
-        group = [] if self.group is None else [self.group]
-        return list(dict.fromkeys([*self.inputs, self.target, *group]))
+        splitting = [each for each in (self.group, self.time) if each is not None]
+        return list(dict.fromkeys([*self.inputs, self.target, *splitting]))
 
 
 def assign_roles(
@@ -73,24 +74,32 @@ def assign_roles(
     if target in codes and not others:
         raise InputError(f"data.categorical: the target '{names[target]}' must be a quantity.")
     group = None if split.group_by is None else find(split.group_by, "split.group_by")
-    return Roles(target, inputs, [each for each in codes if each in inputs], group, others)
+    time = None if split.time is None else find(split.time, "split.time")
+    return Roles(target, inputs, [each for each in codes if each in inputs], group, time, others)
 
 
 def screen_inputs(
-    columns: dict[int, Column], roles: Roles, notify: Callable[[str], None]
+    columns: dict[int, Column],
+    roles: Roles,
+    headings: Mapping[str, str],
+    takes_gaps: bool,
+    notify: Callable[[str], None],
 ) -> list[int]:
     """What `inputs: all` means for a user's table: all that could be known for a new row."""
-    in_order = [columns[position] for position in sorted([*roles.inputs, roles.target])]
-    codes = [columns[position].name for position in roles.codes]
-    others = [columns[position] for position in roles.other_targets]
-    reasons = screening.screen(in_order, columns[roles.target], codes, others)
+    reasons = screening.screen(
+        [columns[position] for position in roles.inputs],
+        [columns[position] for position in (roles.target, *roles.other_targets)],
+        [columns[position].name for position in roles.codes],
+        headings,
+        notify,
+        takes_gaps=takes_gaps,
+    )
     if roles.group in roles.inputs and (group := columns[roles.group]).is_text:
         reasons[group.name] = "the groups' names, which held-out rows never share"
-    for name, reason in list(reasons.items()):
-        if reason == screening.SECOND_TARGET:
-            notify(f"inputs: all includes '{name}', which looks like a second target.")
-        if reason in (screening.SECOND_TARGET, screening.CONSTANT):
-            del reasons[name]
+    for position in roles.inputs:
+        column = columns[position]
+        if reasons.get(column.name) == screening.CONSTANT and not column.is_timestamp:
+            del reasons[column.name]
     inputs = [position for position in roles.inputs if columns[position].name not in reasons]
     left_out = ", ".join(
         f"'{name}' ({reason})" for name, reason in reasons.items() if reason != screening.EMPTY

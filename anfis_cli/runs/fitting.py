@@ -5,8 +5,6 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-import numpy as np
-
 from anfis_cli import __version__
 from anfis_cli.arrays import Indices
 from anfis_cli.datasets.dataset import Dataset, Split
@@ -17,6 +15,7 @@ from anfis_cli.model.variables import recode
 from anfis_cli.runs.jobs import Job
 from anfis_cli.runs.record import PartScores, Record, SplitSummary
 from anfis_cli.runs.run import SAMPLE_ROWS, Predictions, Run
+from anfis_cli.tables.times import timestamp_text
 from anfis_cli.training.history import OnProgress
 from anfis_cli.training.threads import Threads
 from anfis_cli.training.train import train
@@ -76,10 +75,7 @@ def _test_from(dataset: Dataset, split: Split) -> str | None:
     if not len(split.test):
         return None
     first = dataset.times[split.test[0]]
-    if not dataset.dated:
-        return f"{first:.10g}"
-    moment = np.datetime64(round(first * 86_400), "s")
-    return str(moment).replace("T", " ").removesuffix(":00").removesuffix(" 00:00")
+    return timestamp_text(first) if dataset.dated else f"{first:.15g}"
 
 
 def _predictions(model: Model, dataset: Dataset, split: Split) -> dict[str, Predictions]:

@@ -126,13 +126,13 @@ class Record(PartScores, Identity):
             return f"{settings.folds} folds of {rows}"
         return f"fold {settings.fold or 1} of {settings.folds}: {rows}"
 
-    def slips_sentence(self) -> str:
+    def slips_sentence(self, line_word: str = "line") -> str:
         if not self.slips:
             return ""
-        cells = first_few([f"line {slip.line} ({slip.value:.10g})" for slip in self.slips], 10)
+        cells = [f"{line_word} {slip.line} ({slip.value:.10g})" for slip in self.slips]
         return (
             f"The fit ignored {len(self.slips):,} value(s) of '{self.target}' that look like "
-            f"slips: {cells}."
+            f"slips: {first_few(cells, 10)}."
         )
 
     def remarks(self) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from anfis_cli.datasets.dataset import Dataset, Split
 from anfis_cli.datasets.splits import split_rows
+from anfis_cli.datasets.values import known
 from anfis_cli.errors import InputError
 from anfis_cli.optimizers.registry import bound_optimizer
 from anfis_cli.runs import plans, store
@@ -91,7 +92,8 @@ def _splits(jobs: list[Job]) -> Iterator[tuple[Job, Split, Dimensions]]:
 def _unseen_levels(dataset: Dataset, split: Split) -> dict[str, list[str]]:
     unseen = {}
     for name, levels in dataset.levels.items():
-        codes = dataset.inputs[split.train, dataset.input_names.index(name)].astype(int)
-        if absent := np.flatnonzero(np.bincount(codes, minlength=len(levels)) == 0).tolist():
-            unseen[name] = [levels[code] for code in absent]
+        codes = dataset.inputs[:, dataset.input_names.index(name)]
+        held_out = known(codes[np.concatenate([split.validation, split.test])])
+        if absent := np.setdiff1d(held_out, codes[split.train]).tolist():
+            unseen[name] = [levels[int(code)] for code in absent]
     return unseen

@@ -5,12 +5,11 @@ import yaml
 
 from anfis_cli.config.schema import DataSettings, SplitSettings
 from anfis_cli.datasets.load import load_dataset
-from anfis_cli.datasets.screening import wild_values
 from anfis_cli.datasets.splits import split_rows
 from anfis_cli.datasets.starter import starter_config
 from anfis_cli.errors import InputError
 from anfis_cli.tables.file_table import FileTable
-from anfis_cli.tables.sources import Reading
+from anfis_cli.tables.reading import Reading
 
 
 @pytest.fixture
@@ -36,7 +35,7 @@ def load(tmp_path):
 def started(path, target):
     """The data settings that `init` prints, its text and its warnings."""
     notes = []
-    text = starter_config(FileTable(path, Reading()), str(path), target, notes.append)
+    text = starter_config(FileTable(path, Reading()), str(path), [target], notes.append).text
     return DataSettings(**yaml.safe_load(text)["data"]), text, "\n".join(notes)
 
 
@@ -83,33 +82,74 @@ def test_an_ambiguous_mark_needs_the_key(load, frame):
     assert load(table, decimal=".")[0].inputs[0, 0] == 1100
 
 
-def test_missing_cells_stop_or_are_counted(load, frame):
+def test_gaps_are_kept_or_stop_or_are_dropped(load, frame):
     frame.loc[0, "a"], frame.loc[4, "y"], frame.loc[5, "kind"] = "", "#DIV/0!", ""
+    dataset, _ = load(frame)
+    assert (dataset.dropped, dataset.gaps) == ({"without a target": 1}, {"a": 1, "kind": 1})
+    assert np.argwhere(np.isnan(dataset.inputs)).tolist() == [[0, 0], [4, 2]]
+    assert dataset.places.rows[3:6].tolist() == [3, 5, 6]
     with pytest.raises(InputError, match=r"(?s)line 2, column 'a'.*line 7.*data\.missing"):
-        load(frame)
+        load(frame, missing="error")
     dataset, _ = load(frame, missing="drop")
-    assert dataset.dropped_rows == 3
+    assert dataset.dropped == {"without a target": 1, "with missing inputs": 2}
     assert dataset.targets.tolist() == frame.y.drop([0, 4, 5]).tolist()
 
 
-def test_a_wild_value_stops_or_is_kept_or_dropped(load, frame):
+def test_a_mostly_empty_column_is_an_input_unless_it_costs_rows_or_holds_remarks(load, frame):
+    few = [1.5, 2.5, 0.1, 7, 3, 4, 2, 2] + [""] * 52
+    table = frame.assign(few=few, remark=[*"abcdef"] + [""] * 54, ticked=["x", "", ""] * 20)
+    assert load(table)[0].input_names == ("a", "b", "kind", "few", "ticked")
+    assert load(table, missing="drop")[0].input_names == ("a", "b", "kind")
+    with pytest.raises(InputError, match="'nothing' is empty"):
+        load(frame.assign(nothing=""), inputs=["a", "nothing"])
+
+
+def test_a_wild_value_is_named_and_kept_unless_the_config_says_otherwise(load, frame):
     frame.loc[10, "a"] = 6366
+    notes = []
+    assert load(frame, outliers="keep", notify=notes.append)[0].inputs.max() == 6366
+    assert not notes
+    assert load(frame, notify=notes.append)[0].inputs.max() == 6366
+    assert "line 12, column 'a': 6366" in notes[0]
     with pytest.raises(InputError, match=r"(?s)line 12, column 'a': 6366.*data\.outliers"):
+        load(frame, outliers="error")
+    assert load(frame, outliers="drop")[0].dropped == {"with wild values": 1}
+
+
+@pytest.mark.parametrize("marks", [-200, "-200", [-200.0, "ND"]])
+def test_a_frequent_code_stops_training_until_a_key_settles_it(load, frame, marks):
+    frame.loc[10:29, "a"] = -200
+    with pytest.raises(InputError, match=r"(?s)-200 in 20 row.*data\.missing_values: \[-200\]"):
         load(frame)
-    assert load(frame, outliers="keep")[0].inputs.max() == 6366
-    assert load(frame, outliers="drop")[0].dropped_rows == 1
+    assert load(frame, missing_values=marks)[0].gaps == {"a": 20}
+    assert load(frame, outliers="keep")[0].inputs.min() == -200
+    assert load(frame, outliers="drop")[0].dropped == {"with wild values": 20}
 
 
-@pytest.mark.parametrize("rows", [30, 300, 5000])
-def test_skewed_columns_pass_and_slips_do_not(rows):
-    rng = np.random.default_rng(rows)
-    for _ in range(20):
-        rare = rng.exponential(5, rows) * (rng.random(rows) < 0.04)
-        for column in (rng.lognormal(0, 1.5, rows), rng.pareto(2, rows), rare, np.zeros(rows)):
-            assert not wild_values(column).any()
-        column = rng.uniform(6, 43, rows)
-        column[[3, 9]] = column[3] * 1000, -999
-        assert np.flatnonzero(wild_values(column)).tolist() == [3, 9]
+def test_init_blanks_no_real_value_that_is_a_code_elsewhere(frame, tmp_path):
+    frame.loc[:9, "a"], frame["b"] = 999, range(970, 1090, 2)
+    frame.loc[15, "b"] = 999
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    settings, _, notes = started(tmp_path / "t.csv", "y")
+    assert settings.missing_values == () and "data.missing_values: [999]" in notes
+
+
+def test_a_column_that_is_constant_but_for_rounding_is_constant(load, frame, tmp_path):
+    dataset, _ = load(frame.assign(gap=[0.3, 0.1 + 0.2] * 30), inputs=["a", "gap"])
+    assert np.ptp(dataset.inputs[:, 1]) == 0
+    assert "gap  # left out: constant" in started(tmp_path / "t.csv", "y")[1]
+
+
+def test_a_test_file_must_have_the_training_units(load, frame, tmp_path):
+    def in_unit(unit):
+        return frame.assign(a=[f"{value} {unit}" for value in frame.a])
+
+    split = {"test_file": "test.csv"}
+    in_unit("m").to_csv(tmp_path / "test.csv", index=False)
+    assert load(in_unit("m"), split)[0].input_specs[0].unit == "m"
+    in_unit("mm").to_csv(tmp_path / "test.csv", index=False)
+    with pytest.raises(InputError, match=r"line 2, column 'a'.*is in mm, but the column is in m"):
+        load(in_unit("m"), split)
 
 
 def test_all_leaves_out_what_would_leak_and_says_so(load, frame):
@@ -184,30 +224,30 @@ def test_init_explains_what_it_leaves_out_and_its_config_loads(frame, tmp_path):
     assert dataset.input_names == ("a", "b", "kind", "doors")
     assert dataset.levels["doors"] == ("2", "4", "5more")
     assert all(why in text for why in ("row numbers", "constant", "empty", "a copy of y"))
-    assert "line 5, column 'a'" in notes
+    assert "missing cells: 1 in 'a'" in notes
 
 
 @pytest.mark.parametrize(
-    ("file", "target", "rows"),
+    ("file", "target", "gaps"),
     [
-        ("bom_semicolon_decimal_comma.csv", "Y1", 768),
-        ("trailing_empty_rows_columns.csv", "Y1", 768),
-        ("tab_separated.txt", "Y1", 768),
-        ("renamed_columns.csv", "Y1: Heating Load", 768),
-        ("no_header_bom.csv", "9", 768),
-        ("formula_columns.xlsx", "Y1", 768),
-        ("text_categories.csv", "HeatingLoad", 767),
-        ("empty_cells.csv", "Y1", 621),
-        ("index_column_shuffled.csv", "Y1", 767),
+        ("bom_semicolon_decimal_comma.csv", "Y1", 0),
+        ("trailing_empty_rows_columns.csv", "Y1", 0),
+        ("tab_separated.txt", "Y1", 0),
+        ("renamed_columns.csv", "Y1: Heating Load", 0),
+        ("no_header_bom.csv", "9", 0),
+        ("formula_columns.xlsx", "Y1", 0),
+        ("text_categories.csv", "HeatingLoad", 1),
+        ("empty_cells.csv", "Y1", 163),
+        ("index_column_shuffled.csv", "Y1", None),
     ],
 )
-def test_wild_files(shared, file, target, rows):
+def test_wild_files(shared, file, target, gaps):
     settings, text, _ = started(shared / "wild" / file, target)
     dataset, _ = load_dataset(settings, SplitSettings(), shared)
-    assert dataset.inputs.shape == (rows, 8)
-    assert dataset.dropped_rows == 768 - rows
+    assert dataset.inputs.shape == (768, 8)
+    assert np.isnan(dataset.inputs).sum() == (gaps or 0)
     assert "left out: looks like a second target" in text
-    if rows == 768:
+    if gaps == 0:
         clean = pd.read_csv(shared / "tables/enb.csv")
         assert np.array_equal(dataset.inputs, clean.iloc[:, :8])
         np.testing.assert_allclose(dataset.targets, clean.Y1, atol=0.0041)
@@ -231,24 +271,11 @@ def test_heating_is_no_input_for_cooling_either(shared, file, target):
     assert len(started(shared / "wild" / file, target)[0].inputs) == 8
 
 
-@pytest.mark.parametrize(
-    ("file", "message"),
-    [
-        ("index_column_shuffled.csv", "line 625, column 'Y1': 6366"),
-        ("empty_cells.csv", r"(?s)147 of 768 rows.*data\.missing"),
-        ("y1_removed.csv", "no column 'Y1'.*relative_compactness, .*cooling_load"),
-    ],
-)
-def test_wild_files_that_stop_by_default(shared, file, message):
-    with pytest.raises(InputError, match=message):
-        load_dataset(
-            DataSettings(source=file, target="Y1", inputs="all"), SplitSettings(), shared / "wild"
-        )
-
-
-@pytest.mark.parametrize("name", ["abalone", "airfoil", "ccpp", "concrete", "yacht"])
-def test_init_keeps_every_input_of_a_clean_table(shared, name):
-    path = shared / "tables" / f"{name}.csv"
-    *inputs, target = pd.read_csv(path, nrows=1).columns
-    settings, _, notes = started(path, target)
-    assert (list(settings.inputs), notes) == (inputs, "")
+def test_init_keeps_every_input_of_the_clean_tables(shared):
+    paths = [*shared.glob("suite/*.csv"), *shared.glob("tables/*.csv")]
+    assert paths
+    for path in (each for each in paths if each.name != "enb.csv"):
+        *inputs, target = pd.read_csv(path, nrows=1).columns
+        settings, _, notes = started(path, target)
+        assert (list(settings.inputs), settings.missing_values) == (inputs, ())
+        assert all("has missing cells" in note for note in notes.splitlines())

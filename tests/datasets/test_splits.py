@@ -10,7 +10,12 @@ from anfis_cli.errors import InputError
 
 
 def split(rows, groups=None, **settings):
-    dataset = Dataset(("x",), "y", {}, np.zeros((rows, 1)), np.zeros(rows), "", groups=groups)
+    return split_of(np.arange(rows, dtype=float)[:, None], np.zeros(rows), groups, **settings)
+
+
+def split_of(inputs, targets, groups=None, times=None, **settings):
+    names = tuple(map(str, range(inputs.shape[1])))
+    dataset = Dataset(names, "y", {}, inputs, targets, "", groups=groups, times=times)
     return split_rows(dataset, SplitSettings(**settings))
 
 
@@ -62,3 +67,52 @@ def test_impossible_splits():
         split(9, np.zeros(9, dtype=int))
     with pytest.raises(InputError, match="leaves 0 of 10"):
         split(10, test_fraction=0.6, validation_fraction=0.6)
+
+
+@pytest.mark.parametrize("jitter", [0, 1e-9, 1e-3])
+@pytest.mark.parametrize("settings", [{"validation_fraction": 0.2}, {"folds": 4, "fold": 2}])
+def test_repeats_and_near_repeats_stay_in_one_part(jitter, settings):
+    rng = np.random.default_rng(0)
+    cases = rng.permutation(np.repeat(np.arange(100), 3))
+    inputs = rng.random((100, 4))[cases] + rng.normal(0, jitter, (300, 4))
+    inputs[cases < 10, 0] = np.nan
+    parts = split_of(inputs, rng.random(300), **settings)
+    assert parts.kind == "repeats"
+    assert sum(len(set(cases[rows])) for rows in parts.parts.values()) == 100
+    assert split_of(inputs, rng.random(300), repeats="apart").kind == "random"
+
+
+@pytest.mark.parametrize("columns", [1, 2, 6])
+@pytest.mark.parametrize("rows", [25, 100, 3000])
+def test_a_table_without_repeats_is_split_by_the_plain_permutation(rows, columns):
+    for seed in range(10):
+        inputs = np.random.default_rng(seed).lognormal(size=(rows, columns))
+        parts = split_of(inputs, inputs[:, 0])
+        assert [*parts.train, *parts.test] == np.random.default_rng(0).permutation(rows).tolist()
+
+
+def test_a_few_distinct_inputs_are_split_by_rows_but_pasted_rows_stay_together():
+    rng = np.random.default_rng(0)
+    inputs, targets = rng.integers(0, 4, (200, 2)).astype(float), rng.normal(size=200)
+    assert split_of(inputs, targets).kind == "random"
+    assert split_of(inputs, targets.round()).kind == "random"
+    assert split_of(inputs, targets, repeats="together").kind == "repeats"
+    pasted = split_of(np.tile(inputs, (2, 1)), np.tile(targets, 2))
+    assert not set(pasted.train % 200) & set(pasted.test % 200)
+    assert len(np.unique(inputs[pasted.train % 200], axis=0)) == 16
+
+
+def test_a_table_in_time_order_is_never_trained_on_later_rows():
+    times = np.tile(np.arange(60.0), 3)
+    inputs = np.arange(180.0)[:, None]
+    parts = split_of(inputs, times, times=times, validation_fraction=0.1)
+    spans = [(times[rows].min(), times[rows].max()) for rows in parts.parts.values()]
+    assert spans == [(0, 41), (42, 47), (48, 59)]
+    for fold in (1, 2, 3):
+        parts = split_of(inputs, times, times=times, folds=3, fold=fold)
+        assert set(times[parts.train]) == set(range(15 * fold))
+        assert set(times[parts.test]) == set(range(15 * fold, 15 * fold + 15))
+    assert split_of(inputs, times, times=times, shuffle=True).kind == "random"
+    assert split_of(inputs, times, times=times, shuffle=False).test.min() == 144
+    with pytest.raises(InputError, match="60 dates allow for 59"):
+        split_of(inputs, times, times=times, folds=60)

@@ -87,7 +87,7 @@ def _show(record: "Record") -> None:
     size = f"{len(counts)} models of " * (len(counts) > 1) + f"{rules} rule{'s' * (rules != '1')}"
     target = titled(record.target, record.units.get(record.target))
     console.say(f"{target} from {record.config.data.source}: {size}")
-    console.say(f"Tested on {record.tested_on()}.\n")
+    console.say(f"Tested on {record.tested_on()}.\n" if record.test else "No rows were tested.\n")
     console.show_table(
         ["", "rows", "RMSE", "MAE", "R²", "r", "straight line's RMSE"],
         [

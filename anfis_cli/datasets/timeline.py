@@ -49,7 +49,7 @@ def date_order(columns: Iterable[Column]) -> str | None:
 
 
 def time_positions(table: Table) -> list[int]:
-    """The columns that may say when each row was observed. A time of day follows its date."""
+    """The columns that may say when each row was observed. A time of day is beside its date."""
     dates = table.timestamp_positions()
     beside = [each + side for each in dates for side in (1, -1)]
     named = [

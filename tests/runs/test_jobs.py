@@ -2,6 +2,7 @@ import pytest
 
 from anfis_cli import training
 from anfis_cli.config.load import load_config
+from anfis_cli.runs.fitting import fit
 from anfis_cli.runs.jobs import make_jobs
 from anfis_cli.sweep import schedule
 from anfis_cli.sweep.workers import usable_cores
@@ -87,3 +88,17 @@ def test_slurms_grant_limits_the_cores(monkeypatch, granted, cores):
     monkeypatch.delenv("SLURM_CPUS_ON_NODE", raising=False)
     monkeypatch.setenv("SLURM_CPUS_PER_TASK", granted)
     assert usable_cores() == cores
+
+
+def test_slips_keep_the_files_lines_when_a_title_is_added(tmp_path):
+    def job():
+        return make_jobs(load_config(write_config(tmp_path), sweep=False), tmp_path)[0]
+
+    before = job()
+    table = tmp_path / "table.csv"
+    value = float(table.read_text().splitlines()[6].split(",")[-1])
+    record = fit(before).record.model_copy(update={"slips": before.slips_in([5])})
+    assert f"line 7 ({value:g})" in record.slips_sentence()
+    table.write_text("A title\n" + table.read_text())
+    assert job().id == before.id
+    assert f"line 8 ({value:g})" in job().relabel(record).slips_sentence()

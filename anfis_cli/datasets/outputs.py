@@ -19,6 +19,7 @@ Reasons = dict[str, str]
 # `out_temp` is outdoors, so the short form needs its colon.
 _MARKED = re.compile(r"\s*(out\s*:|(output|response)\s*[:_. ]\s*\S)", re.IGNORECASE)
 _NUMBERED = re.compile(r"(y|out(put)?|target|response)[ _]?\d\b", re.IGNORECASE)
+_INPUT_WORDS = {"input", "inputs"}
 _OUTPUT_WORDS = {"output", "outputs", "result", "results", "response", "responses", "targets"}
 _RATIO_WORDS = {"per", "ratio", "rate", "intensity", "eui", "share", "specific", "unit"}
 
@@ -29,14 +30,18 @@ def marked_outputs(
     """Those that the file marks as it does the target: by a prefix, a number or a heading."""
     reasons = {}
     own = headings.get(target.name)
-    heads_all = all(headings.get(column.name) == own for column in columns)
+    # A heading over everything is a title, and a target among the inputs is an inverse problem.
+    if all(headings.get(each.name) == own for each in columns) or _INPUT_WORDS & {
+        *_words(own or "")
+    }:
+        headings = {}
     for column in columns:
         heading = headings.get(column.name)
         if _MARKED.match(target.name) and _MARKED.match(column.name):
             reasons[column.name] = "marked as an output, like the target"
         elif _NUMBERED.match(target.name) and _NUMBERED.match(column.name):
             reasons[column.name] = SECOND_TARGET
-        elif heading and not heads_all and (heading == own or _OUTPUT_WORDS & {*_words(heading)}):
+        elif heading and (heading == own or _OUTPUT_WORDS & {*_words(heading)}):
             reasons[column.name] = f"an output, under the heading '{heading}'"
     return reasons
 

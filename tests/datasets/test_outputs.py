@@ -85,6 +85,7 @@ def test_the_marks_of_the_file(inputs_of, houses):
     marked = frame.set_axis(["in:area", "in:age", "out:price", "Out: light"], axis=1)
     assert inputs_of(marked, "out:price") == ["in:area", "in:age"]
     assert inputs_of(frame, "price", above="Design,,Measured,\n") == ["area", "age"]
+    assert inputs_of(frame, "age", above="Inputs,,Outputs,\n") == ["area", "price", "light"]
     assert inputs_of(frame, "price", above="Survey,,,\n") == ["area", "age", "light"]
 
 

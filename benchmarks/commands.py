@@ -105,5 +105,6 @@ def _one_model() -> Iterator[tuple[str, Timing]]:
         predict = anfis("predict", run, table, "--output", output, repeats=repeats)
         yield f"`predict`, {rows:,} × 8", predict
     program = "import sys, pandas; pandas.read_csv(sys.argv[1]).to_csv(sys.argv[2], index=False)"
-    yield "pandas reads and writes that file", timed(sys.executable, "-c", program, table, output)
+    copy = SCRATCH / "copy.csv"
+    yield "pandas reads and writes that file", timed(sys.executable, "-c", program, table, copy)
     yield "`init` on that file", anfis("init", table, "--target", "y")

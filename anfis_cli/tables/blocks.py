@@ -40,6 +40,11 @@ class RowBlock:
     def column(self, position: int, name: str, decimal: str | None, as_words: bool) -> Column:
         return typed_column(name, self._columns[position][: len(self.lines)], decimal, as_words)
 
+    @staticmethod
+    def spell(numbers: Floats) -> list[str]:
+        """The shortest text that reads back as each number."""
+        return list(map(repr, numbers.tolist()))
+
 
 @dataclass(frozen=True)
 class ArrowBlock:
@@ -70,6 +75,14 @@ class ArrowBlock:
             return Column(name, numbers, [])
         numbers[others] = np.nan
         return Column(name, numbers, list(map(str, _cells(given.filter(others)))))
+
+    @staticmethod
+    def spell(numbers: Floats) -> list[str]:
+        import pyarrow as pa
+
+        buffer = pa.py_buffer(np.ascontiguousarray(numbers, dtype=float))
+        array = pa.Array.from_buffers(pa.float64(), len(numbers), [None, buffer])
+        return array.cast("string").to_pylist()
 
 
 Block = RowBlock | ArrowBlock

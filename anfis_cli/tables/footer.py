@@ -28,7 +28,7 @@ def count_rows(last: list[Row], top: Sequence[Sequence[Cell]]) -> int:
         is_apart = after_blank and (index < 2 or lines[index - 1] == lines[index - 2] + 1)
         if (
             (index == start - 1 and _is_footer_row(rows[index], rows[:index], numeric))
-            or _is_summary(rows[index:start], rows[:index], is_apart)
+            or any(_is_summary(rows[index:end], rows[:index], is_apart) for end in (start, None))
             or (is_apart and all(_is_note(row, numeric, len(top)) for row in rows[index:start]))
         ):
             start = index

@@ -4,8 +4,10 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, Any
 
 from anfis_cli.errors import InputError
 from anfis_cli.tables import limits
@@ -14,7 +16,7 @@ from anfis_cli.tables.delimited import DelimitedText
 from anfis_cli.tables.matlab import MatlabFile
 from anfis_cli.tables.parquet import ParquetFile
 from anfis_cli.tables.reading import Reading
-from anfis_cli.tables.sources import OpenBytes, Source, check_size
+from anfis_cli.tables.sources import OpenBytes, Source, check_size, read_whole
 from anfis_cli.tables.workbook import Sheet
 
 _GZIP = b"\x1f\x8b"
@@ -57,8 +59,8 @@ def open_source(path: Path, reading: Reading) -> Source:
     label = str(path)
     try:
         open_bytes = _opener(path)
-        if _start(open_bytes).startswith(_GZIP):
-            open_bytes = _unpacked(label, open_bytes)
+        if is_packed := _start(open_bytes).startswith(_GZIP):
+            open_bytes = _unpacking(label, open_bytes)
         start = _start(open_bytes).removeprefix(b"\xef\xbb\xbf")
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
@@ -67,7 +69,10 @@ def open_source(path: Path, reading: Reading) -> Source:
             raise InputError(f"{label} is {name}, which cannot be read. Save the table as CSV.")
     for pattern, source in _BINARY.items():
         if re.match(pattern, start):
-            return source(label, open_bytes, reading)
+            # These readers jump about in a file, which gzip cannot.
+            return source(
+                label, _in_memory(label, open_bytes) if is_packed else open_bytes, reading
+            )
     # MATLAB's format 4 has no signature.
     if path.suffix.lower() == ".mat" and b"\0" in start[:4]:
         return MatlabFile(label, open_bytes, reading)
@@ -80,21 +85,28 @@ def _start(open_bytes: OpenBytes) -> bytes:
 
 
 def _opener(path: Path) -> OpenBytes:
-    if not path.is_fifo():
-        return lambda: path.open("rb")
-    with path.open("rb") as pipe:
-        content = pipe.read(limits.MAX_UNPACKED_BYTES + 1)
-    check_size(str(path), len(content))
+    def open_file() -> IO[bytes]:
+        return path.open("rb")
+
+    return _in_memory(str(path), open_file) if path.is_fifo() else open_file
+
+
+def _in_memory(label: str, open_bytes: OpenBytes) -> OpenBytes:
+    with open_bytes() as file:
+        content = read_whole(label, file)
     return lambda: io.BytesIO(content)
 
 
-def _unpacked(label: str, open_bytes: OpenBytes) -> OpenBytes:
-    """Measured first, a piece at a time: the size that a gzip file states wraps round at 4 GB."""
-    try:
+def _unpacking(label: str, open_bytes: OpenBytes) -> OpenBytes:
+    @contextmanager
+    def open_unpacked() -> Iterator[Any]:
         with open_bytes() as packed, gzip.open(packed) as file:
+            yield file
+
+    # Measured a piece at a time: the size that a gzip file states wraps round at 4 GB.
+    try:
+        with open_unpacked() as file:
             check_size(label, file.seek(limits.MAX_UNPACKED_BYTES + 1))
-            file.seek(0)
-            content = file.read()
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{label} is a damaged gzip file: {error}.") from error
-    return lambda: io.BytesIO(content)
+    return open_unpacked

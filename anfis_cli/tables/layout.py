@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from anfis_cli.tables.cells import (
     Cell,
@@ -12,10 +12,11 @@ from anfis_cli.tables.cells import (
     means_no_number,
     readings,
     split_limit,
+    split_unit,
     tidy,
-    unit_in,
 )
 
+_MOST_VOTES = 500
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -148,9 +149,10 @@ def is_units_row(row: list[Cell], below: list[list[Cell]]) -> bool:
 
 def find_decimal(cells: Iterable[Cell]) -> str | None:
     """The mark that most unmistakable numbers use. None leaves 1,234 unread, not guessed."""
-    texts = {cell for cell in cells if isinstance(cell, str) and ("." in cell or "," in cell)}
-    numbers = (split_limit(text)[1].replace(unit_in(text) or "", "") for text in texts)
-    votes = Counter(next(iter(found)) for found in map(readings, numbers) if len(found) == 1)
+    texts = (cell for cell in cells if isinstance(cell, str) and ("." in cell or "," in cell))
+    numbers = (split_unit(split_limit(tidy(text))[1])[0] for text in dict.fromkeys(texts))
+    marks = (next(iter(found)) for found in map(readings, numbers) if len(found) == 1)
+    votes = Counter(islice(marks, _MOST_VOTES))
     return None if not votes else "," if votes[","] > votes["."] else "."
 
 

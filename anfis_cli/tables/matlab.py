@@ -1,29 +1,40 @@
 """The numeric matrices in a MATLAB .mat file."""
 
+import io
+import json
 import math
+import subprocess
+import sys
 import warnings
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
+
+import numpy as np
 
 from anfis_cli.errors import InputError
 from anfis_cli.tables.blocks import Row, plain_cell
 from anfis_cli.tables.names import unnamed
 from anfis_cli.tables.reading import Reading
-from anfis_cli.tables.sources import OpenBytes, Source, check_size, choose_part
+from anfis_cli.tables.sources import OpenBytes, Source, check_size, choose_part, read_whole
 
 _NUMERIC = ("double", "single", "int", "uint", "logical")
+_LOAD = """
+import io, json, sys, numpy, scipy.io
+names, arrays = json.loads(sys.argv[1]), io.BytesIO()
+loaded = scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read()), variable_names=names)
+for name in names:
+    numpy.save(arrays, loaded[name], allow_pickle=False)
+sys.stdout.buffer.write(arrays.getbuffer())
+"""
 
 
 class MatlabFile(Source):
     """One matrix, or several of one length side by side, such as X and y."""
 
     def __init__(self, label: str, open_bytes: OpenBytes, reading: Reading) -> None:
-        from scipy.io import loadmat, whosmat
-
         super().__init__(label, open_bytes, reading)
         shapes = {
             name: shape
-            for name, shape, kind in self._call(whosmat)
+            for name, shape, kind in self._list_variables()
             if kind.startswith(_NUMERIC)
             and len(shape) == 2
             and math.prod(shape) > 1
@@ -39,12 +50,8 @@ class MatlabFile(Source):
             shapes = {name: shapes[name]}
         transposed = self._has_rows_as_columns(shapes)
         check_size(label, 8 * sum(map(math.prod, shapes.values())))
-        loaded = self._call(loadmat, variable_names=list(shapes))
-        self._matrices = [loaded[name].T if transposed else loaded[name] for name in shapes]
-        if any(
-            getattr(each, "dtype", None) is None or each.dtype.kind not in "iuf"
-            for each in self._matrices
-        ):
+        self._matrices = [each.T if transposed else each for each in self._load(list(shapes))]
+        if any(each.dtype.kind not in "iuf" for each in self._matrices):
             raise InputError(f"{label} holds complex numbers, which cannot be read.")
         widths = {name: each.shape[1] for name, each in zip(shapes, self._matrices, strict=True)}
         self.names = [
@@ -81,14 +88,25 @@ class MatlabFile(Source):
             f"{self.label} has several matrices: {listed}. Name one as {self._key('sheet')}."
         )
 
-    def _call(self, read: Callable[..., Any], **options: Any) -> Any:
+    def _list_variables(self) -> list[tuple[str, tuple[int, int], str]]:
+        from scipy.io import whosmat
+
         try:
             with (
                 self._open_bytes() as file,
                 warnings.catch_warnings(action="error", category=UserWarning),
             ):
-                return read(file, **options)
+                return whosmat(file)
         except Exception as error:  # SciPy has no one error for a damaged file
-            raise InputError(
-                f"{self.label} is not a .mat file that can be read: {error}."
-            ) from error
+            raise InputError(f"{self.label} is a damaged .mat file: {error}.") from error
+
+    def _load(self, names: list[str]) -> list[np.ndarray]:
+        """In a process of its own, since one damaged byte can crash SciPy's reader."""
+        with self._open_bytes() as file:
+            content = read_whole(self.label, file)
+        command = [sys.executable, "-P", "-c", _LOAD, json.dumps(names)]
+        done = subprocess.run(command, input=content, capture_output=True)
+        if done.returncode:
+            raise InputError(f"{self.label} is a damaged .mat file, or too large for the memory.")
+        arrays = io.BytesIO(done.stdout)
+        return [np.load(arrays) for _ in names]

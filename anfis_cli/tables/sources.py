@@ -1,7 +1,9 @@
 """What every format gives: numbered rows of cells."""
 
+import io
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from itertools import dropwhile, islice
 from typing import IO
 
@@ -11,7 +13,7 @@ from anfis_cli.tables.blocks import ArrowBlock, Row
 from anfis_cli.tables.cells import fold
 from anfis_cli.tables.reading import Reading
 
-OpenBytes = Callable[[], IO[bytes]]
+OpenBytes = Callable[[], AbstractContextManager[IO[bytes]]]
 _BATCH_CELLS = 50_000
 
 
@@ -51,6 +53,13 @@ def check_size(label: str, size: int) -> None:
             f"{label} unpacks to more than {limits.MAX_UNPACKED_BYTES:,} bytes, the limit for "
             "all but a plain text file. Save the table as a CSV file."
         )
+
+
+def read_whole(label: str, file: IO[bytes]) -> bytes:
+    content = io.BytesIO()
+    while piece := file.read(1 << 20):
+        check_size(label, content.tell() + content.write(piece))
+    return content.getvalue()
 
 
 def check_cells(label: str, count: int) -> None:

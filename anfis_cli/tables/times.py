@@ -15,18 +15,18 @@ _CLOCK = r"\d+:[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?|\d\d? ?[ap]m"
 _DURATION = re.compile(rf"(?:(-?\d+) days?,? \+?)?(-?)({_CLOCK})", re.IGNORECASE)
 _WEEKDAY = r"(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? "
 _ZONE = r"(?: ?(?:Z|[A-Z]{3,4}))?(?: ?[-+]\d\d?(?::?\d\d)?)?"
-_TIMESTAMP = re.compile(rf"(?:{_WEEKDAY})?(.{{3,24}}?)(?:(?:,? |T|_| - )((?i:{_CLOCK})){_ZONE})?")
+_TIMESTAMP = re.compile(
+    rf"(?:{_WEEKDAY})?(\S{{5,10}}(?= )|.{{3,24}}?)(?:(?:,? |T|_| - )((?i:{_CLOCK})){_ZONE})?"
+)
 _DAY_AND_MONTH = re.compile(
     r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})|(\d\d?)(/)(\d\d?)(?:/(\d\d))?|(\d\d)([-.])(\d\d)\10(\d\d)"
 )
-_OTHER_DATES = [
-    "%Y %m %d",
-    *(
-        layout.replace("%b", month)
-        for month in ("%b", "%B")
-        for layout in ("%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %Y")
-    ),
-]
+_NAMED_MONTH_LAYOUTS = ("%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %Y")
+_MONTH = re.compile(
+    r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+)
+_YEAR_FIRST = re.compile(r"\d{4}([-/.])\d\d?\1\d\d?")
 _YEAR_AND_MONTH = re.compile(r"(19|20)\d\d-\d\d")
 # Both begin on a Sunday, as an EnergyPlus run does unless it is told otherwise.
 _COMMON_YEAR, _LEAP_YEAR = 2017, 2012
@@ -81,7 +81,7 @@ def is_date(text: str) -> bool:
 
 
 def needs_style(text: str) -> bool:
-    return _day_and_month(_split(text)[0]) is not None
+    return not text[:4].isdecimal() and _day_and_month(_split(text)[0]) is not None
 
 
 def date_evidence(texts: Iterable[str]) -> DateEvidence:
@@ -144,9 +144,11 @@ def _date(text: str, style: DateStyle) -> datetime | None:
         layouts = [f"{order} %Y", f"{order} %y"]
     elif _YEAR_AND_MONTH.fullmatch(text):
         layouts = ["%Y-%m"]
+    elif year_first := _YEAR_FIRST.fullmatch(text):
+        layouts = [year_first[1].join(["%Y", "%m", "%d"])]
     else:
-        text = re.sub(r"(?<=\d)(st|nd|rd|th)\b|(?<=Sep)t\b|[-/.,]", " ", text).strip()
-        layouts = _OTHER_DATES if text[-1:].isdecimal() and " " in text else []
+        text = _MONTH.sub(r" \1 ", re.sub(r"(?<=\d)(st|nd|rd|th)\b|[-/.,]", " ", text)).strip()
+        layouts = list(_NAMED_MONTH_LAYOUTS) if _MONTH.search(text) else []
     for layout in layouts:
         with suppress(ValueError):
             return datetime.strptime(text, layout)

@@ -20,7 +20,7 @@ from anfis_cli.tables.file_table import FileTable
 Extended = Iterable[tuple[Block, Sequence[np.ndarray]]]
 """Blocks, each with its observations' part of every new column.
 
-A column holds numbers or booleans. NaN, or a masked value, is an empty cell.
+A column holds numbers or booleans. NaN, or a masked boolean, is an empty cell.
 """
 
 SHEET_ROWS = 1_048_576
@@ -53,7 +53,7 @@ def csv_pieces(
     header = lines_of([[*(table.header or table.names), *names]])
     for block, columns in blocks:
         lines = _retyped(block.typed_lines, own, separator) or lines_of(block.rows)
-        texts = [_texts(column, decimal) for column in columns]
+        texts = [_texts(block, column, decimal) for column in columns]
         rows = map(separator.join, zip_longest(lines, *texts, fillvalue=""))
         yield "\n".join([*header, *rows, ""])
         header = []
@@ -67,9 +67,13 @@ def _retyped(lines: list[str] | None, own: str | None, separator: str) -> list[s
     return None if separator in text or '"' in text else text.replace(own, separator).split("\n")
 
 
-def _texts(column: np.ndarray, decimal: str) -> list[str]:
-    text = "\n".join(map(repr, column.tolist())).lower().replace(".", decimal)
-    return text.replace("nan", "").replace("none", "").split("\n")
+def _texts(block: Block, column: np.ndarray, decimal: str) -> list[str]:
+    if column.dtype == bool:
+        return [{True: "true", False: "false", None: ""}[each] for each in column.tolist()]
+    texts = block.spell(column)
+    for row in np.flatnonzero(np.isnan(column)).tolist():
+        texts[row] = ""
+    return texts if decimal == "." else [text.replace(".", decimal) for text in texts]
 
 
 def _inert(cell: Cell) -> str:

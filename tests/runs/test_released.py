@@ -4,6 +4,7 @@ Each folder in `released` was trained on a generated table by the first release 
 `predicted.csv` is what that release predicted. Never regenerate one; only add to them.
 """
 
+import io
 from pathlib import Path
 
 import pandas as pd
@@ -14,11 +15,13 @@ import anfis_cli
 RELEASED = Path(__file__).parent / "released"
 
 
-@pytest.mark.filterwarnings("ignore:1 row outside the training range")
+@pytest.mark.filterwarnings("ignore:.*outside the training range")
 @pytest.mark.parametrize("run", sorted(RELEASED.iterdir()), ids=lambda run: run.name)
 def test_a_released_run_still_works(run, anfis):
     rows = pd.read_csv(run / "predicted.csv")
     predicted = anfis_cli.load(run).predict(rows)
     assert list(predicted) == pytest.approx(list(rows["y_predicted"]), abs=1e-9)
+    again = pd.read_csv(io.StringIO(anfis("predict", run, run / "predicted.csv").stdout))
+    assert list(again["y_predicted_new"]) == pytest.approx(list(rows["y_predicted"]), abs=1e-9)
     assert "Rule 1 " in anfis("explain", run).stdout
     assert "Wrote" in anfis("report", run).stderr

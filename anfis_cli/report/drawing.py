@@ -6,6 +6,7 @@ import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from matplotlib import style
@@ -51,6 +52,15 @@ _STYLE: dict[str, Any] = {
     "pdf.fonttype": 42,
 }
 _NO_DATE: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@dataclass(frozen=True)
+class Plate:
+    """A numbered figure of the page: panels that sit side by side where there is room."""
+
+    panels: dict[str, Figure]
+    """By the name of their files."""
+    caption: str
 
 
 @contextmanager

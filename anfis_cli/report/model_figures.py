@@ -22,7 +22,7 @@ from anfis_cli.report.drawing import (
     short,
 )
 from anfis_cli.runs.run import Run
-from anfis_cli.text.wording import Units
+from anfis_cli.text.labels import Labels
 
 NAMED_RULES = 6
 MOST_SETS = 40
@@ -30,7 +30,7 @@ _FEW_VALUES = 15
 _COLUMNS = 4
 
 
-def sets(run: Run, positions: list[int], rules: list[int], units: Units) -> Figure:
+def sets(run: Run, positions: list[int], rules: list[int], labels: Labels) -> Figure:
     """Each input's sets before training, above those after it. `rules` are in order of coverage."""
     columns = min(_COLUMNS, len(positions))
     bands = -(-len(positions) // columns)
@@ -47,8 +47,8 @@ def sets(run: Run, positions: list[int], rules: list[int], units: Units) -> Figu
         position = positions[place]
         _draw_sets(before, run.start, position, rules if same_rules else None)
         _draw_sets(after, run.model, position, rules)
-        _input_axis(before, run.model.inputs[position], units)
-        _input_axis(after, run.model.inputs[position], units)
+        _input_axis(before, run.model.inputs[position], labels)
+        _input_axis(after, run.model.inputs[position], labels)
         before.set_xlabel("")
         before.tick_params(labelbottom=False)
         for axes, when in ((before, "before"), (after, "after")):
@@ -58,12 +58,12 @@ def sets(run: Run, positions: list[int], rules: list[int], units: Units) -> Figu
     lines = [
         Line2D([], [], **_rule_look(place)) for place in range(min(len(rules), NAMED_RULES + 1))
     ]
-    labels = [f"rule {rule + 1}" for rule in named] + ["others"]
-    legend_below(figure, lines, labels[: len(lines)])
+    names = [f"rule {rule + 1}" for rule in named] + ["others"]
+    legend_below(figure, lines, names[: len(lines)])
     return figure
 
 
-def importances(run: Run, bars: list[tuple[str, float, bool]], units: Units) -> Figure:
+def importances(run: Run, bars: list[tuple[str, float, bool]], labels: Labels) -> Figure:
     """Each bar has a name, a size, and whether it is of a tied input that is moved alone."""
     figure, axes = panel(0.75 + 0.19 * len(bars))
     names, sizes, tied = zip(*bars, strict=True)
@@ -73,11 +73,11 @@ def importances(run: Run, bars: list[tuple[str, float, bool]], units: Units) -> 
     axes.tick_params(axis="y", length=0)
     axes.invert_yaxis()
     axes.locator_params(axis="x", nbins=4)
-    axes.set_xlabel(axis_label("RMS change", run.model.target.name, units, 30))
+    axes.set_xlabel(axis_label("RMS change", run.model.target.name, labels.units, 30))
     return figure
 
 
-def effects(run: Run, positions: list[int], ties: list[Tie], units: Units) -> Figure:
+def effects(run: Run, positions: list[int], ties: list[Tie], labels: Labels) -> Figure:
     model, sample = run.model, run.sample
     row = typical_row(model, sample, ties)
     groups = {position: group for group in tied_groups(ties) for position in group}
@@ -94,11 +94,12 @@ def effects(run: Run, positions: list[int], ties: list[Tie], units: Units) -> Fi
             _draw_effect(axes, variable, curve, 1)
         axes.grid(axis="y", lw=0.4, color="#dddddd")
         axes.locator_params(axis="y", nbins=5)
-        _input_axis(axes, variable, units)
+        _input_axis(axes, variable, labels)
     for axes in panels[len(positions) :]:
         axes.remove()
     target = model.target.name
-    figure.supylabel(axis_label(f"predicted {target}", target, units, 30 * bands), size=7.5)
+    title = f"{labels.column(target)}, predicted"
+    figure.supylabel(axis_label(title, target, labels.units, 30 * bands), size=7.5)
     if not groups.keys().isdisjoint(positions):
         lines = [Line2D([], [], color=COLOURS[kind], linestyle=DASHES[kind]) for kind in (0, 1)]
         legend_below(figure, lines, ["this input alone", "tied inputs follow"])
@@ -133,9 +134,9 @@ def _rule_look(place: int) -> dict:
     return {"color": COLOURS[place], "linestyle": DASHES[place], "linewidth": 1.0}
 
 
-def _input_axis(axes: Axes, variable: Variable, units: Units) -> None:
+def _input_axis(axes: Axes, variable: Variable, labels: Labels) -> None:
     if variable.levels:
         name_ticks(axes, variable.levels, room=22)
     else:
         axes.locator_params(axis="x", nbins=3)
-    axes.set_xlabel(axis_label(variable.name, variable.name, units, 26))
+    axes.set_xlabel(axis_label(labels.column(variable.name), variable.name, labels.units, 26))

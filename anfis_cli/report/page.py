@@ -8,7 +8,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from anfis_cli import __version__
-from anfis_cli.explain.sentences import SIMPLIFICATIONS
 from anfis_cli.ranking.sections import gaps_sentence, sections
 from anfis_cli.ranking.table import ScoreTable
 from anfis_cli.report.answer import answers
@@ -52,7 +51,6 @@ def build_page(
             answers=all_answers,
             chapters=chapters,
             plates=plates,
-            simplifications=SIMPLIFICATIONS,
         )
         files = {
             f"{number:02}-{name}.{kind}": render(figure, kind)

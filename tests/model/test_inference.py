@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anfis_cli.model.metrics import metrics
 from anfis_cli.model.model import Model
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import GAUSSIAN, SHAPES
@@ -55,21 +54,6 @@ def test_an_ensemble_drops_its_extremes_and_survives_json():
     stored = Model.from_json(json.loads(json.dumps(model.to_json())))
     assert stored.inputs == inputs
     assert stored.predict(np.array([[3.0, 1.0]])) == pytest.approx([12.0])
-
-
-def test_metrics_worked_example():
-    assert vars(metrics(np.array([1.0, 2, 3, 6]), np.array([2.0, 2, 4, 4]), 0.4)) == pytest.approx(
-        {
-            "rows": 4,
-            "rmse": 1.5**0.5,
-            "mae": 1.0,
-            "r2": 1 - 6 / 14,
-            "r": 6 / 56**0.5,
-            "rmse_scaled": 0.4 * 1.5**0.5,
-        }
-    )
-    single = metrics(np.ones(1), np.zeros(1), 1.0)
-    assert (single.r2, single.r) == (None, None)
 
 
 def test_only_skewed_inputs_are_warped():

@@ -33,8 +33,8 @@ def predict(
 ) -> None:
     """Predict new rows: the table's own columns, then <target>_predicted.
 
-    Columns are matched by name. A row that cannot be predicted keeps its place, with an empty
-    cell. If the table has the target, the errors are shown too.
+    Columns are matched by name. Rows with missing inputs are predicted. One that cannot be keeps
+    its place, with an empty cell. If the table has the target, the errors are shown too.
 
     \b
     Examples:

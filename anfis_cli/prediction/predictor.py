@@ -14,7 +14,7 @@ from anfis_cli.errors import InputError
 from anfis_cli.model.model import Model
 from anfis_cli.model.variables import UNSEEN
 from anfis_cli.prediction.concerns import Concerns
-from anfis_cli.prediction.inputs import InputColumns, column_name, input_values  # noqa: F401
+from anfis_cli.prediction.inputs import InputColumns, column_name
 from anfis_cli.runs.folder import RunFolder
 from anfis_cli.tables.column import PERCENT, Column
 from anfis_cli.tables.frame_table import FrameTable

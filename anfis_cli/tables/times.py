@@ -15,16 +15,14 @@ _CLOCK = r"\d+:[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?|\d\d? ?[ap]m"
 _DURATION = re.compile(rf"(?:(-?\d+) days?,? \+?)?(-?)({_CLOCK})", re.IGNORECASE)
 _WEEKDAY = r"(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? "
 _ZONE = r"(?: ?(?:Z|[A-Z]{3,4}))?(?: ?[-+]\d\d?(?::?\d\d)?)?"
-_TIMESTAMP = re.compile(
-    rf"(?:{_WEEKDAY})?(\S{{5,10}}(?= )|.{{3,24}}?)(?:(?:,? |T|_| - )((?i:{_CLOCK})){_ZONE})?"
-)
+_TIMESTAMP = re.compile(rf"(?:{_WEEKDAY})?(.{{3,24}}?)(?:(?:,? |T|_| - )((?i:{_CLOCK})){_ZONE})?")
 _DAY_AND_MONTH = re.compile(
     r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})|(\d\d?)(/)(\d\d?)(?:/(\d\d))?|(\d\d)([-.])(\d\d)\10(\d\d)"
 )
 _NAMED_MONTH_LAYOUTS = ("%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %Y")
 _MONTH = re.compile(
     r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-    r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+    r"(?:uary|ruary|ch|il|e|y|ust|tember|t|ober|ember)?"
 )
 _YEAR_FIRST = re.compile(r"\d{4}([-/.])\d\d?\1\d\d?")
 _YEAR_AND_MONTH = re.compile(r"(19|20)\d\d-\d\d")

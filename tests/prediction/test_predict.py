@@ -82,9 +82,9 @@ def test_a_far_row_is_finite_and_named_and_spoils_no_other(predicted):
 def test_rows_that_cannot_be_predicted_keep_their_place(predicted):
     body = "600,,brick\n600,.5,2.0\n600,.5,straw\n6o0,.5,None\n600,.5,2\n600,.5,NONE\n"
     rows, messages = predicted(HEADER + body)
-    assert np.isnan(last_column(rows)).tolist() == [True, False, True, True, False, False]
+    assert np.isnan(last_column(rows)).tolist() == [False, False, True, True, False, False]
     assert last_column(rows)[1] == pytest.approx(last_column(rows)[4])
-    for part in ("line 2, column 'depth': missing", "line 4, column 'wall': 'straw'", "'6o0'"):
+    for part in ("missing inputs: 1 in 'depth'", "line 4, column 'wall': 'straw'", "'6o0'"):
         assert part in messages
 
 
@@ -152,8 +152,10 @@ def test_the_python_entry_point(run, frame):
     np.testing.assert_allclose(values, held.predicted[:50], rtol=0, atol=1e-9)
     new.loc[new.index[1], "area"] = pd.NA
     new.loc[new.index[2], "wall"] = None
-    with pytest.warns(UserWarning, match=f"row {new.index[1]}, column 'area': missing"):
-        assert model.predict(new).isna().tolist()[:4] == [False, True, True, False]
+    with pytest.warns(UserWarning, match="missing inputs: 1 in 'area', 1 in 'wall'"):
+        assert model.predict(new).notna().all()
+    with pytest.warns(UserWarning, match=f"row {new.index[0]}, column 'wall': 'straw'"):
+        assert model.predict(new[:1].assign(wall="straw")).isna().all()
     assert model.predict(new[:0]).empty
     with pytest.raises(InputError, match="no column 'depth'"):
         model.predict(new.drop(columns="depth"))

@@ -26,6 +26,10 @@ class Reading:
             return self.prefix + name
         return "--" + name.replace("_", "-").replace("values", "value")
 
+    def both_keys(self, name: str) -> str:
+        """An option with its key, for a setting that belongs in the config."""
+        return self.key(name) + f" (data.{name})" * (self.prefix == "--")
+
     def given(self) -> dict[str, Any]:
         """The keys that are set."""
         values = {key.name: getattr(self, key.name) for key in fields(self) if key.name != "prefix"}

@@ -84,7 +84,8 @@ class Table(ABC):
             order = f" in the order {column.date_order}" if column.date_order else ""
             return f"'{word}' is not a date{order}"
         if limit and self.reading.below_limit in (None, "error"):
-            return f"'{word}' is only a limit: set {key('below_limit')} to limit, half or missing"
+            keys = self.reading.both_keys("below_limit")
+            return f"'{word}' is only a limit: set {keys} to limit, half or missing"
         if self.decimal is None and cells.is_ambiguous(number):
             return (
                 f"'{word}' may have a decimal mark or a thousands mark: "
@@ -104,7 +105,8 @@ class Table(ABC):
             return f"{own}, but the column " + (
                 f"is in {column.unit}" if column.unit else "has plain numbers"
             )
-        return f"'{word}' is not a number (for a missing one, see {key('missing_values')})"
+        keys = self.reading.both_keys("missing_values")
+        return f"'{word}' is not a number: if it means a missing one, give it as {keys}"
 
     @abstractmethod
     def _first_cells(self) -> Sequence[Sequence[cells.Cell]]:

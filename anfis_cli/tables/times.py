@@ -22,7 +22,7 @@ _DAY_AND_MONTH = re.compile(
 _NAMED_MONTH_LAYOUTS = ("%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %Y")
 _MONTH = re.compile(
     r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-    r"(?:uary|ruary|ch|il|e|y|ust|tember|t|ober|ember)?"
+    r"(?:tember|ruary|ember|uary|ober|ust|ch|il|e|y|t)?"
 )
 _YEAR_FIRST = re.compile(r"\d{4}([-/.])\d\d?\1\d\d?")
 _YEAR_AND_MONTH = re.compile(r"(19|20)\d\d-\d\d")

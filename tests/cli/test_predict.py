@@ -51,7 +51,7 @@ def test_a_runs_units_marks_and_date_order_carry_over_to_new_tables(anfis, tmp_p
     table = pd.DataFrame({"time": time.strftime("%d/%m/%Y %H:%M"), "length": length.astype(str)})
     table["length"] += " m"
     table["share"] = [f"{each}%" for each in share]
-    table["y"] = 3 * length + share / 10 + time.hour + 5 * (time.weekday == 0)
+    table["y"] = 3 * length + share / 10 + time.hour + 5 * (time.day_of_week == 0)
     table.loc[7, "length"] = "ND"
     table.to_csv(tmp_path / "t.csv", index=False)
     anfis("init", "t.csv", "--target", "y", "--missing-value", "ND", "-o", "t.yaml")

@@ -100,3 +100,10 @@ def test_workbooks_and_frames_give_the_same(tmp_path):
         assert found == pytest.approx([*days(moment), 6.75, 30], abs=1e-6, rel=0)
     array = FrameTable("X", np.array([[moment], ["NaT"]], dtype="datetime64[ns]"))
     np.testing.assert_allclose(array.read([0])[0][0].numbers, [*days(moment), np.nan])
+
+
+@pytest.mark.parametrize("spelling", ["%d %B %Y", "%b. %d, %Y", "%d%b%Y"])
+def test_every_months_name(tmp_path, spelling):
+    dates = [datetime.date(2024, month, 3) for month in range(1, 13)]
+    column = column_of(tmp_path, [f"{each:{spelling}}" for each in dates])
+    assert column.numbers.tolist() == days(*dates)

@@ -8,23 +8,9 @@ data:
   source: enb2012
   target: heating_load
 
-split:
-  test_fraction: 0.2
-  seed: 0
-  shuffle: true
-
 model:
-  rules: auto                # by cross-validation on the training rows; a straight line if that wins
-  effort: 8                  # allows more rules than the default of 1, up to 128
-  membership: gaussian
-  partition: fcm
-  start: global
-  warp: auto                 # a smooth logarithm for skewed inputs, if cross-validation favours it
+  blend: true                # Gaussian rules, boosted trees, one tree and a line, by out-of-fold weights
+  effort: 8                  # allows more rules than the default of 1
 
-optimizer:
-  name: none                 # before this refinement no search earns its time (docs/results.md)
-
-refine: lm                   # Levenberg–Marquardt on every parameter
-refine_steps: 50
-ensemble: 12                 # the prediction is the mean of the middle six
+ensemble: 12                 # up to this many Gaussian rule bases, of which the middle half is averaged
 seed: 0

@@ -25,6 +25,10 @@ model:
   start: global              # every rule begins as the same straight line
   start_width: 1
   warp: false
+  target_warp: false
+  bounds: none               # the plain formula: no limits on predictions or inputs,
+  reach: none
+  slips: keep                # and every row counts
 
 optimizer:
   name: hho
@@ -36,6 +40,7 @@ optimizer:
 
 refine: none                 # no gradient steps after the search
 ensemble: 1
+intervals: false
 seed: 0                      # the training's own random draws
 
 sweep:                       # only `anfis sweep` expands this

@@ -19,6 +19,10 @@ model:
   start: global
   start_width: 1
   warp: false
+  target_warp: false
+  bounds: none               # the plain formula: no limits on predictions or inputs,
+  reach: none
+  slips: keep                # and every row counts
 
 optimizer:
   name: tlbo
@@ -31,6 +35,7 @@ optimizer:
 refine: lm                   # then polish everything; `hybrid` is Jang's own rule
 refine_steps: 100
 ensemble: 1
+intervals: false
 seed: 0
 
 sweep:                       # only `anfis sweep` expands this

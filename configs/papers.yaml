@@ -23,6 +23,10 @@ model:
   start: local               # each rule begins as a line through its own rows
   start_width: 0.3           # narrow sets, so that those lines differ
   warp: false
+  target_warp: false
+  bounds: none               # the plain formula: no limits on predictions or inputs,
+  reach: none
+  slips: keep                # and every row counts
 
 optimizer:
   name: tlbo
@@ -35,6 +39,7 @@ optimizer:
 
 refine: none                 # no gradient steps after the search
 ensemble: 1
+intervals: false
 seed: 0                      # the training's own random draws
 
 sweep:                       # only `anfis sweep` expands this

@@ -3,7 +3,7 @@
 import numpy as np
 
 from anfis_cli.export.handover import Handover
-from anfis_cli.model.model import Model
+from anfis_cli.model.model import Ensemble, Model
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import SHAPES
 from anfis_cli.model.variables import Category, Number, Warp, column_spans
@@ -43,7 +43,7 @@ def random_model(
         inverse_widths[:, -1] = 0
         consequents = generator.normal(0, 0.3, (rules, columns + 1))
         bases.append(RuleBase(SHAPES[shape], centres, inverse_widths, consequents))
-    return Model(inputs, target, tuple(bases), trim)
+    return Model(inputs, target, (Ensemble(tuple(bases), trim),))
 
 
 def random_rows(model, count=30, beyond=0.0, seed=1):
@@ -95,7 +95,7 @@ def straight_line(inputs):
     line = np.r_[slopes * (highs - lows) / 2, slopes @ (highs + lows) / 2] / 100
     nothing = np.zeros((1, len(inputs)))
     base = RuleBase(SHAPES["gaussian"], nothing, nothing, line[None])
-    return Model(numbers, Number("load", -100.0, 100.0), (base,))
+    return Model(numbers, Number("load", -100.0, 100.0), (Ensemble((base,)),))
 
 
 def tied_boxes():

@@ -13,6 +13,7 @@ RUNS = {
     "papers": 20,
     "mackey-glass": 4,
     "best": 1,
+    "readable": 1,
     "compare": 60,
     "repeats": 200,
 }

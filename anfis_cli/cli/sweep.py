@@ -104,11 +104,11 @@ def _local(jobs: list["Job"], cores: int | None) -> Iterator["Pool"]:
     cores = cores or usable_cores()
     slots = min(cores, len(jobs))
     with closing(Workers(ready=slots)) as workers:
-        from anfis_cli.training.search import compile_search
+        from anfis_cli.training.compiling import compile_for
 
         # Once here, so that the workers find it compiled.
         for job in jobs:
-            compile_search(job.settings.optimizer, progress.note_compiling)
+            compile_for(job.settings, progress.note_compiling)
         yield Pool(workers.perform, slots, threads=cores // slots)
 
 

@@ -67,9 +67,9 @@ def _train(job: "Job", cores: int | None, force: bool) -> "Outcome":
 
 def _perform(job: "Job", threads: int) -> "Run":
     from anfis_cli.sweep.attempt import attempt
-    from anfis_cli.training.search import compile_search
+    from anfis_cli.training.compiling import compile_for
 
-    compile_search(job.settings.optimizer, progress.note_compiling)
+    compile_for(job.settings, progress.note_compiling)
     with progress.bar() as show:
         try:
             return attempt(job, threads, progress.FitProgress(show))

@@ -44,10 +44,23 @@ _DEPENDENCIES = [
         [("model", "effort")],
         [("model", "rules"), _PARTITION, _NAME, ("refine",)],
         lambda settings: (
-            settings.cross_validates
-            or (settings.model.rules, settings.model.partition) == ("auto", "subtractive")
+            settings.chooses_size
+            or (settings.model.rules, settings.model.partition)
+            in (("auto", "subtractive"), ("auto", "boosted"))
         ),
         "with a given rule count, a search, or a refinement other than lm",
+    ),
+    _Dependency(
+        [("model", "blend")],
+        [("model", "rules"), ("model", "membership"), _PARTITION, _NAME, ("refine",)],
+        lambda settings: settings.chooses_partition,
+        "unless the fit chooses the partition and the rule count",
+    ),
+    _Dependency(
+        [("model", "membership"), ("model", "start"), ("model", "start_width")],
+        [_PARTITION],
+        lambda settings: settings.model.partition not in ("tree", "boosted"),
+        "with model.partition: tree or boosted",
     ),
     _Dependency(
         [("model", "sets")],

@@ -39,13 +39,24 @@ class ModelSettings(Frozen):
     membership: Annotated[Literal["gaussian", "bell", "triangular", "trapezoidal"], ANY_CASE] = (
         "gaussian"
     )
-    partition: Annotated[Literal["fcm", "subtractive", "grid"], ANY_CASE] = "fcm"
+    partition: Annotated[
+        Literal["auto", "fcm", "subtractive", "grid", "tree", "boosted"], ANY_CASE
+    ] = "auto"
     sets: Count | tuple[Count, ...] = 2
     radius: Annotated[float, Field(gt=0)] = 0.5
     start: Annotated[Literal["global", "local"], ANY_CASE] = "global"
     start_width: Annotated[float, Field(ge=1e-3, le=1e3)] = 1.0
     warp: Annotated[bool | Literal["auto"], ANY_CASE] = "auto"
     effort: Annotated[float, Field(gt=0, le=1000)] = 1.0
+    blend: bool = False
+    target_warp: Annotated[bool | Literal["auto"], ANY_CASE] = "auto"
+    bounds: Annotated[Literal["auto", "none"] | tuple[float | None, float | None], ANY_CASE] = (
+        "auto"
+    )
+    reach: Annotated[Literal["auto", "none"] | Annotated[float, Field(ge=0, le=100)], ANY_CASE] = (
+        "auto"
+    )
+    slips: Annotated[Literal["resist", "keep"], ANY_CASE] = "resist"
 
     @model_validator(mode="before")
     @classmethod
@@ -91,13 +102,33 @@ class OptimizerSettings(Frozen):
 class Recipe(Frozen):
     model: ModelSettings = Field(default_factory=ModelSettings)
     optimizer: OptimizerSettings = Field(default_factory=OptimizerSettings)
-    refine: Annotated[Literal["none", "lm", "hybrid"], ANY_CASE] = "lm"
+    refine: Annotated[Literal["auto", "none", "lm", "hybrid", "adam"], ANY_CASE] = "auto"
     refine_steps: Annotated[Count | Literal["auto"], ANY_CASE] = "auto"
     ensemble: Count = 1
+    intervals: Annotated[bool | Literal["auto"], ANY_CASE] = "auto"
     seed: Seed = 0
 
     @property
-    def cross_validates(self) -> bool:
-        """Whether the model's size is left to cross-validation within the training rows."""
-        chosen = self.model.rules, self.model.partition, self.optimizer.name, self.refine
-        return chosen == ("auto", "fcm", "none", "lm")
+    def chooses_size(self) -> bool:
+        """Whether the number of clustered rules is left to cross-validation."""
+        return (
+            self.model.rules == "auto"
+            and self.model.partition in ("auto", "fcm")
+            and self.refine in ("auto", "lm")
+            and not self.optimizer.searches
+        )
+
+    @property
+    def chooses_partition(self) -> bool:
+        """Whether trees compete with the clustered rules."""
+        chosen = self.model.partition, self.model.membership
+        return self.chooses_size and chosen == ("auto", "gaussian")
+
+    @property
+    def partition(self) -> str:
+        """Where no trees compete, `auto` is `fcm`."""
+        return "fcm" if self.model.partition == "auto" else self.model.partition
+
+    @property
+    def has_intervals(self) -> bool:
+        return not self.optimizer.searches if self.intervals == "auto" else self.intervals

@@ -40,7 +40,7 @@ def add_sheets(
         members.write_formula(m, 1, f"=SUMPRODUCT({w},{f})/SUM({w})", None, outputs[m - 1])
         members.write_formula(m, 2, f"=SMALL($B$2:$B${len(outputs) + 1},{m})", None, ranked)
         first = last + 1
-    trim, warp = handover.model.trim, handover.model.target.warp
+    trim, warp = handover.model.ensembles[0].trim, handover.model.target.warp
     mean = f"AVERAGE(Members!{xl_range(1 + trim, 2, len(outputs) - trim, 2)})"
     return f"SINH({mean})*{warp.scale:.17G}{warp.shift:+.17G}" if warp else mean
 

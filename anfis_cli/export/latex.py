@@ -72,7 +72,7 @@ def _formula(handover: Handover) -> list[str]:
         rf"\[ \mu(z) = {OUTLINES[shape.name].latex} \]",
     ]
     if count > 1:
-        first, last = model.trim + 1, count - model.trim
+        first, last = model.ensembles[0].trim + 1, count - model.ensembles[0].trim
         share = rf"\frac{{1}}{{{last - first + 1}}}"
         lines += [
             r"With the members' values in rising order, $g_{(1)} \le g_{(2)} \le \dots$,",

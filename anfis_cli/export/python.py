@@ -93,7 +93,7 @@ def render(handover: Handover) -> bytes:
         name=handover.name,
         target=_entry(model.target, handover),
         inputs="\n".join(f"    {_entry(each, handover)}," for each in model.inputs),
-        trim=model.trim,
+        trim=model.ensembles[0].trim,
         result='math.sinh(mean) * TARGET["scale"] + TARGET["shift"]'
         if model.target.warp
         else "mean",

@@ -7,57 +7,99 @@ import numpy as np
 
 from anfis_cli.arrays import Floats
 from anfis_cli.model.rules import RuleBase
-from anfis_cli.model.shapes import SHAPES
+from anfis_cli.model.tree_rules import TreeRules
+from anfis_cli.model.uncertainty import Uncertainty
 from anfis_cli.model.variables import Number, Variable, encode, variable_from_json
 
 _BLOCK_ROWS = 16_384
-_ARRAYS = ("centres", "inverse_widths", "consequents")
+
+Rules = RuleBase | TreeRules
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """One rule base, or several of one kind."""
+
+    members: tuple[Rules, ...]
+    trim: int = 0
+    """The members' outputs are averaged after dropping this many from each end of their order."""
+    weight: float = 1.0
+
+    def predict(self, columns: Floats) -> Floats:
+        if len(self.members) == 1:
+            return self.members[0].predict(columns)
+        outputs = np.sort([member.predict(columns) for member in self.members], axis=0)
+        return outputs[self.trim : len(outputs) - self.trim].mean(axis=0)
 
 
 @dataclass(frozen=True)
 class Model:
     inputs: tuple[Variable, ...]
     target: Number
-    members: tuple[RuleBase, ...]
-    """One rule base, or an ensemble's several. They share a shape but not always a rule count."""
-    trim: int = 0
-    """The members' outputs are averaged after dropping this many from each end of their order."""
+    ensembles: tuple[Ensemble, ...]
+    """Their outputs are weighted and added. Only a blend has more than one."""
+    bounds: tuple[float | None, float | None] = (None, None)
+    """Predictions are held within these, in the target's units."""
     takes_gaps: bool = False
     """Whether a row with a missing input, which is NaN, may be predicted."""
+    uncertainty: Uncertainty | None = None
+
+    @property
+    def members(self) -> tuple[Rules, ...]:
+        return tuple(member for ensemble in self.ensembles for member in ensemble.members)
 
     def predict(self, inputs: Floats) -> Floats:
         """Rows × inputs, with a category as its position in `levels`, to the target's units."""
         scaled = np.empty(len(inputs))
         for first in range(0, len(inputs), _BLOCK_ROWS):
             columns = encode(self.inputs, inputs[first : first + _BLOCK_ROWS])
-            outputs = np.sort([member.predict(columns) for member in self.members], axis=0)
-            kept = outputs[self.trim : len(outputs) - self.trim]
-            scaled[first : first + _BLOCK_ROWS] = kept.mean(axis=0)
-        return self.target.decode(scaled)
+            outputs = (each.weight * each.predict(columns) for each in self.ensembles)
+            scaled[first : first + _BLOCK_ROWS] = sum(outputs)
+        return self.bounded(self.target.decode(scaled))
+
+    def spread(self, inputs: Floats, predicted: Floats) -> Floats:
+        """The typical error of each of these predictions, for a model that has `uncertainty`."""
+        assert self.uncertainty
+        return self.uncertainty.spread(encode(self.inputs, inputs), self.target.encode(predicted))
+
+    def bounded(self, values: Floats) -> Floats:
+        return values if self.bounds == (None, None) else np.clip(values, *self.bounds)
 
     def to_json(self) -> dict[str, Any]:
         return {
             "inputs": [asdict(variable) for variable in self.inputs],
             "target": asdict(self.target),
-            "membership": self.members[0].shape.name,
-            "trim": self.trim,
+            "bounds": self.bounds,
             "takes_gaps": self.takes_gaps,
-            "members": [
-                {name: getattr(member, name).tolist() for name in _ARRAYS}
-                for member in self.members
+            "uncertainty": self.uncertainty and self.uncertainty.to_json(),
+            "ensembles": [
+                vars(each) | {"members": [member.to_json() for member in each.members]}
+                for each in self.ensembles
             ],
         }
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        shape = SHAPES[stored["membership"]]
+        if "ensembles" not in stored:
+            stored = _from_format_1(stored)
         return cls(
             inputs=tuple(map(variable_from_json, stored["inputs"])),
             target=variable_from_json(stored["target"]),
-            members=tuple(
-                RuleBase(shape, *(np.array(member[name], dtype=float) for name in _ARRAYS))
-                for member in stored["members"]
+            ensembles=tuple(
+                Ensemble(tuple(map(rules_from_json, each["members"])), each["trim"], each["weight"])
+                for each in stored["ensembles"]
             ),
-            trim=stored["trim"],
-            takes_gaps=stored.get("takes_gaps", False),
+            bounds=tuple(stored["bounds"]),
+            takes_gaps=stored["takes_gaps"],
+            uncertainty=(known := stored.get("uncertainty")) and Uncertainty.from_json(known),
         )
+
+
+def rules_from_json(stored: dict[str, Any]) -> Rules:
+    return (TreeRules if "edges" in stored else RuleBase).from_json(stored)
+
+
+def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
+    members = [each | {"membership": stored["membership"]} for each in stored["members"]]
+    ensemble = {"members": members, "trim": stored["trim"], "weight": 1.0}
+    return stored | {"ensembles": [ensemble], "bounds": [None, None], "takes_gaps": False}

@@ -1,12 +1,14 @@
-"""A first-order Sugeno rule base, and its inference in float64."""
+"""A first-order Sugeno rule base with a set for each rule and column, and its inference."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 from anfis_cli.arrays import Floats
-from anfis_cli.model.shapes import Shape
+from anfis_cli.model.shapes import SHAPES, Shape
 
+_ARRAYS = ("centres", "inverse_widths", "consequents")
 _BLOCK_CELLS = 1 << 16
 
 
@@ -60,3 +62,18 @@ class RuleBase:
                 "kn,kn->n", self.weights(block), self.proposals(block)
             )
         return outputs
+
+    def to_json(self) -> dict[str, Any]:
+        arrays = {name: getattr(self, name).tolist() for name in _ARRAYS}
+        return {"membership": self.shape.name, **arrays}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        arrays = (np.array(stored[name], dtype=float) for name in _ARRAYS)
+        return cls(SHAPES[stored["membership"]], *arrays)
+
+    def shifted(self, amount: float) -> Self:
+        """With this much added to every output."""
+        consequents = self.consequents.copy()
+        consequents[:, -1] += amount
+        return replace(self, consequents=consequents)

@@ -14,6 +14,8 @@ from anfis_cli.text.wording import figure, one_line
 
 UNSEEN = -1
 """Stands for a category that no training row has."""
+GAP_LEVEL = "(missing)"
+"""The last level of a category that has gaps in the training rows. NaN stands for it too."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,10 @@ class Number:
     origin: Origin | None = None
     fill: float | None = None
     """What a missing value counts as. None in format 1, which predicts no such row."""
+    marks_gaps: bool = False
+    """Whether the rules also see a column that is 1 where the value is missing, else 0."""
+    reach: float | None = None
+    """A value further outside the training range than this share of it counts as that far out."""
 
     @cached_property
     def middle(self) -> float:
@@ -71,7 +77,20 @@ class Number:
     def encode(self, values: Floats) -> Floats:
         if self.fill is not None:
             values = np.where(np.isnan(values), self.fill, values)
-        return (self._warped(values) - self.middle) * self.gain
+        scaled = (self._warped(values) - self.middle) * self.gain
+        return scaled if self.reach is None else np.clip(scaled, -self._limit, self._limit)
+
+    @property
+    def limits(self) -> tuple[float, float] | None:
+        """The values at which `reach` holds an input."""
+        if self.reach is None:
+            return None
+        low, high = self.decode(np.array([-self._limit, self._limit])).tolist()
+        return low, high
+
+    @property
+    def _limit(self) -> float:
+        return (1 + 2 * (self.reach or 0)) * (self.high > self.low)
 
     def decode(self, scaled: Floats) -> Floats:
         values = scaled / self.gain + self.middle
@@ -101,11 +120,15 @@ class Number:
         return float(value)
 
     def typical(self, values: Floats) -> float:
-        return float(np.quantile(values, 0.5, method="lower"))
+        known = values[~np.isnan(values)]
+        return float(np.quantile(known, 0.5, method="lower")) if len(known) else self.low
 
     def steps(self, count: int, seen: Floats | None = None) -> Floats:
         """Even steps over the training range; or the values `seen`, if they are no more."""
-        if seen is not None and len(values := np.union1d(seen, [self.low, self.high])) <= count:
+        if (
+            seen is not None
+            and len(values := np.union1d(seen[~np.isnan(seen)], [self.low, self.high])) <= count
+        ):
             return values
         steps = self.decode(np.linspace(-1, 1, count))
         steps[[0, -1]] = self.low, self.high
@@ -126,6 +149,8 @@ class Category:
     gain: ClassVar[float] = 1.0
     middle: ClassVar[float] = 0.0
     low: ClassVar[float] = 0.0
+    marks_gaps: ClassVar[bool] = False
+    limits: ClassVar[None] = None
     unit: ClassVar[str] = ""
 
     name: str
@@ -141,6 +166,8 @@ class Category:
         return len(self.levels) - 1.0
 
     def encode(self, values: Floats) -> Floats:
+        if self.levels[-1] == GAP_LEVEL:
+            values = np.where(np.isnan(values), self.high, values)
         indicators = (values[:, None] == np.arange(len(self.levels))).astype(float)
         indicators[~(values >= 0)] = 1 / len(self.levels)
         return indicators
@@ -162,7 +189,7 @@ class Category:
         return self.levels[int(value)]
 
     def typical(self, values: Floats) -> float:
-        return float(np.bincount(values.astype(int)).argmax())
+        return float(self.encode(values).sum(axis=0).argmax())
 
     def steps(self, count: int, seen: Floats | None = None) -> Floats:
         return np.arange(len(self.levels), dtype=float)
@@ -172,19 +199,26 @@ Variable = Number | Category
 
 
 def column_spans(variables: Sequence[Variable]) -> list[slice]:
-    """Where each variable lies among the encoded columns."""
+    """Where each variable lies among the encoded columns, without the marks of gaps."""
     ends = np.cumsum([each.width for each in variables]).tolist()
     return [slice(end - each.width, end) for each, end in zip(variables, ends, strict=True)]
 
 
 def column_owners(variables: Sequence[Variable]) -> np.ndarray:
     """For each encoded column, the position of its variable."""
-    return np.repeat(np.arange(len(variables)), [each.width for each in variables])
+    owners = np.repeat(np.arange(len(variables)), [each.width for each in variables])
+    return np.append(owners, marked_inputs(variables)).astype(int)
+
+
+def marked_inputs(variables: Sequence[Variable]) -> list[int]:
+    """The positions of the numbers that mark their gaps. Those marks are the last columns."""
+    return [j for j, each in enumerate(variables) if each.marks_gaps]
 
 
 def encode(variables: Sequence[Variable], inputs: Floats) -> Floats:
     """Rows × inputs in the user's units, to rows × columns."""
-    return np.column_stack([each.encode(inputs[:, j]) for j, each in enumerate(variables)])
+    values = [each.encode(inputs[:, j]) for j, each in enumerate(variables)]
+    return np.column_stack([*values, np.isnan(inputs[:, marked_inputs(variables)])])
 
 
 def recode(variables: Sequence[Variable], specs: Sequence[ColumnSpec], inputs: Floats) -> Floats:

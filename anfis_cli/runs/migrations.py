@@ -5,6 +5,7 @@ from typing import Any
 # Keys that format 1 lacks, where its behaviour was not today's default.
 _SETTINGS_OF_FORMAT_1: dict[str, dict[str, Any]] = {
     "split": {"repeats": "apart"},
+    "model": {"target_warp": False, "bounds": "none", "reach": "none", "slips": "keep"},
 }
 
 
@@ -25,7 +26,7 @@ def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
     kind = "groups" if split["group_by"] is not None else "random" if split["shuffle"] else "last"
     reasons = {"with missing or wild cells": dropped} if dropped else {}
     return record | {
-        "config": config,
+        "config": {"intervals": False} | config,
         "split": {"kind": kind},
         "data": record["data"] | {"dropped": reasons},
     }

@@ -17,13 +17,13 @@ from anfis_cli.runs import plans, store
 from anfis_cli.runs.folder import RECORD
 from anfis_cli.runs.jobs import Job
 from anfis_cli.runs.record import Record
-from anfis_cli.training import limits
+from anfis_cli.training import learners
 from anfis_cli.training.dimensions import Dimensions
 
 
 def shard(jobs: list[Job], number: int, count: int) -> list[Job]:
     """The longest run goes to the emptiest shard. What is finished already plays no part."""
-    costs = {job.folder: limits.cost(job.settings, size) for job, _, size in _splits(jobs)}
+    costs = {job.folder: learners.cost(job.settings, size) for job, _, size in _splits(jobs)}
     loads = [(0.0, each) for each in range(1, min(count, len(jobs)) + 1)]
     own = set()
     for job in sorted(jobs, key=lambda job: (-costs[job.folder], job.id)):
@@ -43,10 +43,10 @@ def checked(jobs: list[Job], warn: Callable[[str], None]) -> list[tuple[Job, flo
             try:
                 own = job.own_optimizer
                 bound_optimizer(job.settings.optimizer, own.load() if own else None)
-                limits.check(job.settings, size)
+                learners.check(job.settings, size)
             except InputError as error:
                 raise InputError(f"{job.label}: {error}" if job.label else str(error)) from None
-            pending.append((job, limits.cost(job.settings, size)))
+            pending.append((job, learners.cost(job.settings, size)))
             unseen |= _unseen_levels(job.dataset, split)
     for name, levels in unseen.items():
         warn(

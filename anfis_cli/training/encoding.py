@@ -1,41 +1,62 @@
 """Choose each variable's encoding, from the training rows alone."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from anfis_cli.arrays import Floats
-from anfis_cli.model.variables import Category, ColumnSpec, Number, Variable, Warp
+from anfis_cli.model.variables import GAP_LEVEL, Category, ColumnSpec, Number, Variable, Warp
 
 _QUANTILES = np.linspace(0, 1, 101)
 # Unevenness is 0 for uniform values, about 0.07 for normal ones and 0.3 for exponential ones.
 _SKEWED, _MUCH_BETTER = 0.16, 0.7
+_ROUNDING = 1e-12
+_LEAST_GAPS = 3
+"""Fewer cannot show what a gap means."""
 
 
 def fit_number(spec: ColumnSpec, values: Floats, warp: bool = False) -> Number:
     known = _known(values)
     low, high = float(known.min()), float(known.max())
     evening = _evening_warp(known) if warp and high > low else None
-    return Number(spec.name, low, high, evening, spec.unit, spec.origin, float(np.median(known)))
+    return Number(spec.name, low, high, evening, spec.unit, spec.origin)
+
+
+def fit_variables(
+    specs: Sequence[ColumnSpec], inputs: Floats, wild: np.ndarray, warp: bool, reach: float | None
+) -> tuple[Variable, ...]:
+    """`wild` marks the cells that must not decide a scale."""
+    return tuple(
+        _fit_category(spec, values) if spec.levels else _fit_input(spec, values, far, warp, reach)
+        for spec, values, far in zip(specs, inputs.T, wild.T, strict=True)
+    )
+
+
+def _fit_input(
+    spec: ColumnSpec, values: Floats, wild: np.ndarray, warp: bool, reach: float | None
+) -> Number:
+    number = fit_number(spec, values[~wild], warp)
+    if number.high - number.low <= _ROUNDING * abs(number.high):
+        number = replace(number, high=number.low, warp=None)
+    fill = np.quantile(_known(values[~wild]), 0.5, method="lower")
+    return replace(number, fill=float(fill), marks_gaps=_has_gaps(values), reach=reach)
+
+
+def _fit_category(spec: ColumnSpec, codes: Floats) -> Category:
+    """With only the levels that these rows have."""
+    levels = [spec.levels[int(code)] for code in np.unique(_known(codes))]
+    gap = [GAP_LEVEL] * (_has_gaps(codes) and GAP_LEVEL not in levels)
+    return Category(spec.name, (*levels, *gap), spec.origin)
+
+
+def _has_gaps(values: Floats) -> bool:
+    return bool(np.isnan(values).sum() >= _LEAST_GAPS)
 
 
 def _known(values: Floats) -> Floats:
     known = values[~np.isnan(values)]
     return known if len(known) else np.zeros(1)
-
-
-def fit_variables(specs: Sequence[ColumnSpec], inputs: Floats, warp: bool) -> tuple[Variable, ...]:
-    """A category keeps only the levels that these rows have."""
-    return tuple(
-        Category(
-            spec.name,
-            tuple(spec.levels[int(code)] for code in np.unique(_known(values))),
-            spec.origin,
-        )
-        if spec.levels
-        else fit_number(spec, values, warp)
-        for spec, values in zip(specs, inputs.T, strict=True)
-    )
 
 
 def _evening_warp(values: Floats) -> Warp | None:

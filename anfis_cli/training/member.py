@@ -1,6 +1,7 @@
 """One rule base while it is trained: the whole model, or one member of an ensemble."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,8 @@ class Member:
     rules: RuleBase
     sets: Indices
     """Rules × columns: the number of each set. A grid's rules share sets throughout."""
+    unfinished: Any = None
+    """A refinement that cross-validation began from these rules, and that can go on."""
 
     def by_set(self, values: np.ndarray) -> np.ndarray:
         """Rules × columns, to one value for each set."""

@@ -1,117 +1,124 @@
 """What `auto` stands for, by cross-validation within the training rows."""
 
-from itertools import pairwise, product
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from anfis_cli.arrays import Floats, Indices
-from anfis_cli.config.recipe import Recipe
-from anfis_cli.training.history import OnStep
-from anfis_cli.training.partitions import PARTITIONS
-from anfis_cli.training.rows import EncodedRows
-from anfis_cli.training.start import start_member
-from anfis_cli.training.threads import Threads
-from anfis_cli.training.trainers.lm import refine_lm
+from anfis_cli.training.dimensions import parameter_count
+from anfis_cli.training.learners.learner import Candidate
+from anfis_cli.training.partitions.partition import affordable_rules
+from anfis_cli.training.trials import Trials
 
-_FOLDS, _STEPS, _MOST_ROWS = 6, 16, 4000
-# In standard errors of the difference between two candidates' errors:
-_CLEAR = 2.5
-_BEATS_A_LINE = 1.5
-_AS_GOOD = 1.0
-
-
-class Candidate(NamedTuple):
-    encoding: int
-    """A position among the encodings on offer, of which the first is the plainest."""
-    rules: int
-
-
-def choose_candidate(
-    recipe: Recipe,
-    encodings: list[EncodedRows],
-    groups: Indices | None,
-    threads: Threads,
-    on_step: OnStep,
-) -> Candidate:
-    *fewer, most = PARTITIONS[recipe.model.partition].rule_counts(recipe, encodings[0].dimensions)
-    if not fewer:
-        return Candidate(0, most)
-    race = _Race(recipe, encodings, groups, threads, on_step)
-    best = race.run([Candidate(*each) for each in product(range(len(encodings)), fewer)])
-    line, largest = Candidate(0, 1), best._replace(rules=most)
-    # Cross-validating the largest model is slow, so skip it if each smaller step lowered the error.
-    rungs = [best._replace(rules=count) for count in fewer]
-    paying = len(rungs) > 2 and all(race.behind(a, b) > _AS_GOOD for a, b in pairwise(rungs))
-    if paying and race.behind(line, best) > _CLEAR:
-        return largest
-    best = race.run([line, best, largest])
-    if race.behind(line, best) < _BEATS_A_LINE:
-        return line
-    # Many rules gain the most from the steps and the rows that a trial lacks.
-    return largest if best.rules > 1 and race.behind(largest, best) < _AS_GOOD else best
+EVIDENCE_ROWS = 3000
+"""So many held-out rows settle a comparison, and calibrate the intervals."""
+_ALL_FOLDS_ROWS, _SLOW_SHARE = 400, 0.4
+"""Slow candidates get every fold of a table this small, and otherwise this share of its rows."""
+_LARGE_TABLE = 2000
+"""From this many rows on, Adam is as accurate as Levenberg–Marquardt, and far quicker."""
+_PILOT_RULES, _PILOT_PARAMETERS = 12, 400
+_MANY_RULES, _MANY_PARAMETERS = 128, 6000
+_WIDE_TABLE, _SCREENED_INPUTS = 30, 24
+_AS_GOOD = 1.02
+"""A simpler model wins if its RMSE is within this factor of the best."""
+_CHANCE, _CHANCE_FACTOR = 1.0, 1.1
+"""The straight line also wins if it is within so many standard errors, and this factor."""
+_PROMISING = 1.15
+"""Further trials go to Gaussian rules whose error is within this factor of the trees'."""
 
 
-class _Race:
-    """Short fits, two folds at a time, until one candidate is clearly best or the folds run out."""
+@dataclass(frozen=True)
+class Contest:
+    """The best of each kind, the simplest kind first."""
 
-    def __init__(
-        self,
-        recipe: Recipe,
-        encodings: list[EncodedRows],
-        groups: Indices | None,
-        threads: Threads,
-        on_step: OnStep,
-    ) -> None:
-        self._recipe, self._threads, self._on_step = recipe, threads, on_step
-        rows = len(encodings[0].targets)
-        used = np.arange(0, rows, -(-rows // _MOST_ROWS))
-        self._encodings = [training.subset(used) for training in encodings]
-        # As the split holds rows out: in runs of their order, which it has shuffled, or by group.
-        self._folds, self._grouped = np.arange(len(used)) * _FOLDS // len(used), False
-        if groups is not None and np.ptp(groups[used]) > 0:
-            self._folds = np.unique(groups[used], return_inverse=True)[1] % _FOLDS
-            self._grouped = True
-        self._errors: dict[tuple[Candidate, int], Floats] = {}
+    trials: Trials
+    finalists: list[Candidate]
 
-    def run(self, candidates: list[Candidate]) -> Candidate:
-        candidates = sorted(
-            set(candidates), key=lambda candidate: (-candidate.rules, candidate.encoding)
+    @property
+    def winner(self) -> Candidate:
+        trials, line = self.trials, self.finalists[0]
+        best = trials.best(self.finalists)
+        # A few groups are weak evidence, however large the lead.
+        factor = (
+            np.inf if trials.folds.cases.max() < 30 and trials.folds.are_unlike else _CHANCE_FACTOR
         )
-        folds = np.unique(self._folds).tolist()
-        # The rows of a group err together, so a few folds of them prove little.
-        for end in [_FOLDS] if self._grouped else range(2, _FOLDS + 1, 2):
-            trials = [each for each in product(candidates, folds[:end]) if each not in self._errors]
-            self._errors.update(zip(trials, self._threads.map(self._trial, trials), strict=True))
-            means = {
-                candidate: self._pooled(candidate, folds[:end]).mean() for candidate in candidates
-            }
-            best = min(means, key=means.__getitem__)
-            self._on_step(end / _FOLDS, float(means[best]) ** 0.5)
-            candidates = [
-                candidate for candidate in candidates if self.behind(candidate, best) < _CLEAR
-            ]
-            if len(candidates) == 1:
-                break
-        return best
+        if trials.behind(line, best) < _CHANCE and trials.ratio(line, best) < factor:
+            return line
+        return next(each for each in self.finalists if trials.ratio(each, best) <= _AS_GOOD)
 
-    def behind(self, candidate: Candidate, other: Candidate) -> float:
-        """By how many standard errors `candidate` is the worse, on the folds that both have had."""
-        folds = [f for each, f in self._errors if each == candidate and (other, f) in self._errors]
-        differences = self._pooled(candidate, folds) - self._pooled(other, folds)
-        return float(differences.mean() * len(differences) ** 0.5 / (differences.std() + 1e-100))
 
-    def _pooled(self, candidate: Candidate, folds: list[int]) -> Floats:
-        return np.concatenate([self._errors[candidate, fold] for fold in folds])
+def straight_line(encoding: int = 0) -> Candidate:
+    return Candidate("fcm", encoding, 1, ("lm",))
 
-    def _trial(self, trial: tuple[Candidate, int]) -> Floats:
-        """A candidate's squared errors on one fold. For groups only their mean is evidence."""
-        candidate, fold = trial
-        rng = np.random.default_rng([self._recipe.seed, candidate.rules, fold])
-        training = self._encodings[candidate.encoding]
-        inner = training.subset(np.flatnonzero(self._folds != fold))
-        held_out = training.subset(np.flatnonzero(self._folds == fold))
-        start = start_member(self._recipe, inner, candidate.rules, rng)
-        rules = refine_lm(start, inner, _STEPS, rng, self._threads)
-        errors = (rules.predict(held_out.columns) - held_out.targets) ** 2
-        return errors.mean(keepdims=True) if self._grouped else errors
+
+def best_size(trials: Trials, largest: Candidate, slack: float) -> Candidate:
+    """The fewest rules whose error is within a factor of the least."""
+    trials.run([largest], trials.folds.enough(EVIDENCE_ROWS))
+    sizes = trials.sizes(largest)
+    best = trials.best(sizes)
+    return next(each for each in sizes if trials.ratio(each, best) <= slack)
+
+
+def hold_contest(trials: Trials) -> Contest:
+    recipe, size = trials.recipe, trials.encodings[0].dimensions
+    lines = [straight_line(encoding) for encoding in range(len(trials.encodings))]
+    trees = [
+        trials.learner(name).given(size) for name in ("tree", "boosted") if recipe.chooses_partition
+    ]
+    trials.run([*reversed(trees), *lines], trials.folds.enough(EVIDENCE_ROWS))
+    finalists = [lines[0], trials.best(lines)]
+    inputs = _useful_inputs(trials, trees[-1]) if trees else None
+    if trees:
+        trees = [best_size(trials, trees[0], 1.005), best_size(trials, trees[1], 1.002)]
+    gaussians = _gaussians(trials, inputs, trials.best([*finalists, *trees]))
+    ordered = [
+        *finalists,
+        *trees[:1],
+        *sorted([*gaussians, *trees[1:]], key=lambda each: each.rules),
+    ]
+    return Contest(trials, list(dict.fromkeys(ordered)))
+
+
+def _useful_inputs(trials: Trials, boosted: Candidate) -> tuple[int, ...] | None:
+    """Of a wide table, those that boosting used much more than the inputs that hold only noise."""
+    trial = trials.first_trial(boosted)
+    if not trial or trial.input_gains is None or len(gains := trial.input_gains) <= _WIDE_TABLE:
+        return None
+    count = np.clip(np.sum(gains > 4 * np.median(gains)), 4, _SCREENED_INPUTS)
+    return tuple(sorted(np.argsort(-gains, kind="stable")[:count].tolist()))
+
+
+def _gaussians(trials: Trials, inputs: tuple[int, ...] | None, rival: Candidate) -> list[Candidate]:
+    """A small pilot chooses the encoding. Larger models go on while they promise to win."""
+    recipe, size = trials.recipe, trials.encodings[0].with_inputs(inputs).dimensions
+    most, per_rule = affordable_rules(recipe.model.effort, size), parameter_count(1, size.columns)
+    if most == 1:
+        return []
+    folds = trials.folds.enough(
+        int(np.clip(_SLOW_SHARE * size.rows, _ALL_FOLDS_ROWS, EVIDENCE_ROWS / 2))
+    )
+    is_large = (
+        size.rows >= _LARGE_TABLE
+        and recipe.refine == "auto"
+        and recipe.model.membership == "gaussian"
+    )
+    first = most if is_large else min(most, _PILOT_RULES, max(4, _PILOT_PARAMETERS // per_rule))
+    pilots = [
+        Candidate("fcm", encoding, first, ("adam",) if is_large else ("lm",), inputs)
+        for encoding in range(len(trials.encodings))
+    ]
+    trials.run(pilots, folds)
+    found = [pilot := trials.best(pilots)]
+    larger = [pilot._replace(rules=most)]
+    if is_large:
+        many = max(_MANY_RULES, round(size.rows**0.5 / 4))
+        many = min(many, round(_MANY_PARAMETERS * recipe.model.effort**0.5) // per_rule)
+        larger = [pilot._replace(rules=max(many, most)), pilot._replace(trainers=("adam", "lm"))]
+        larger = larger[: 2 * (trials.ratio(pilot, rival) < _PROMISING) or recipe.model.blend]
+    for candidate in larger:
+        trials.run([candidate], folds[:1])
+        if trials.ratio(candidate, trials.best([rival, *found])) < _PROMISING ** (
+            1 + recipe.model.blend
+        ):
+            trials.run([candidate], folds)
+            found.append(candidate)
+    return found

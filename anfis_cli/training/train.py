@@ -2,24 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
 
 import numpy as np
 
 from anfis_cli.arrays import Floats, Indices
 from anfis_cli.config.recipe import Recipe
-from anfis_cli.model.model import Model
+from anfis_cli.model.model import Ensemble, Model
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import GAUSSIAN
-from anfis_cli.model.variables import ColumnSpec, Number, encode, recode
+from anfis_cli.model.variables import ColumnSpec
 from anfis_cli.optimizers.registry import OptimizerClass, bound_optimizer
-from anfis_cli.training import limits
-from anfis_cli.training.dimensions import Dimensions
-from anfis_cli.training.encoding import fit_number, fit_variables
+from anfis_cli.training import learners
+from anfis_cli.training.compiling import compile_for
+from anfis_cli.training.dimensions import Dimensions, affordable_threads
+from anfis_cli.training.folds import make_folds, row_keys
 from anfis_cli.training.history import OnProgress, Stage, Trace
-from anfis_cli.training.rows import EncodedRows
-from anfis_cli.training.search import compile_search
+from anfis_cli.training.planning import make_blueprint
+from anfis_cli.training.preparation import LINE_REACH, Prepared, prepare
 from anfis_cli.training.stages import Stages
 from anfis_cli.training.threads import Threads
+from anfis_cli.training.trials import Trials
 
 _TARGET = ColumnSpec("y")
 
@@ -35,6 +39,8 @@ class Trained:
     trace: Trace
     slips: Indices
     """Positions of the rows whose targets look like gross slips, which the fit left out."""
+    blend_gain: float
+    """The share of the error that `model.blend` can be expected to save."""
 
 
 def train(
@@ -59,32 +65,72 @@ def train(
     """
     specs = input_specs or [ColumnSpec(f"x{j + 1}") for j in range(inputs.shape[1])]
     size = Dimensions.of(inputs, specs)
-    limits.check(recipe, size)
+    learners.check(recipe, size)
     optimizer = bound_optimizer(recipe.optimizer, optimizer_class)
-    compile_search(recipe.optimizer)
-    with Threads(limits.affordable_threads(recipe, size, threads)) as pool:
-        target, plain = fit_number(target_spec, targets), fit_variables(specs, inputs, warp=False)
-        stages = Stages(target, coded := recode(plain, specs, inputs), targets, on_progress)
-        offered = dict.fromkeys(fit_variables(specs, inputs, warp) for warp in _warps(recipe))
-        encoded = {
-            each: EncodedRows(each, encode(each, coded), target.encode(targets))
-            for each in {plain, *offered}
-        }
-        stages.run(recipe, optimizer, [encoded[each] for each in offered], groups, pool)
-        model = replace(stages.models[-1], takes_gaps=takes_gaps)
-        line = _straight_line(encoded[plain], target)
-    start = replace(model, members=stages.models[0].members[:1], trim=0)
-    return Trained(model, start, line, stages.finished, stages.trace, np.zeros(0, int))
+    compile_for(recipe)
+    progress = on_progress or (lambda *_: None)
+    largest = learners.LEARNERS[recipe.partition](recipe, Threads()).given(size)
+    with Threads(affordable_threads(largest.rules * bool(largest.trainers), size, threads)) as pool:
+        keys = row_keys(inputs)
+        # So that the same rows give the same model in any order. A search takes them as they come.
+        order = np.arange(len(keys)) if optimizer else np.lexsort((targets, keys))
+        prepared = prepare(inputs[order], targets[order], specs, target_spec, recipe)
+        kept = order[prepared.kept]
+        stages = Stages(prepared.inputs, targets[order], pool, progress)
+        folds = make_folds(keys[kept], _at(groups, kept), _at(times, kept), recipe.seed)
+        done = count(1)
+        trials = Trials(
+            recipe,
+            prepared.encodings,
+            folds,
+            pool,
+            optimizer,
+            lambda: progress("cross-validation", 1 - 0.9 ** next(done), None),
+        )
+        blueprint = make_blueprint(trials)
+        candidates = [part.candidate for part in blueprint.parts]
+        rows = prepared.encodings[candidates[0].encoding]
+        reach = min(
+            LINE_REACH
+            if each.rules == 1 and not rows.target.warp
+            else trials.learner(each.partition).reach
+            for each in candidates
+        )
+        frame = Model(
+            prepared.variables(rows, reach), rows.target, (), _bounds(recipe, targets), takes_gaps
+        )
+        stages.run(trials, blueprint.parts, frame)
+        model = stages.models[-1]
+        if recipe.has_intervals and blueprint.held_out is not None and blueprint.errors is not None:
+            from anfis_cli.training.calibration import calibrate
+
+            held_out = rows.subset(blueprint.held_out)
+            observed = rows.target.decode(held_out.targets)
+            errors = observed - model.bounded(observed - blueprint.errors)
+            cases = folds.cases[blueprint.held_out]
+            model = replace(model, uncertainty=calibrate(held_out, errors, cases, recipe.seed))
+            stages.charge_last_stage()
+        line = _straight_line(prepared)
+    start = replace(frame, ensembles=(Ensemble(stages.models[0].members[:1]),))
+    slips = np.sort(np.delete(order, prepared.kept))
+    return Trained(model, start, line, stages.finished, stages.trace, slips, blueprint.blend_gain)
 
 
-def _warps(recipe: Recipe) -> list[bool]:
-    """The choices. Whoever designs the model gets the textbook's, unless they ask for warps."""
-    if recipe.model.warp == "auto":
-        return [False, True] if recipe.cross_validates else [False]
-    return [recipe.model.warp]
+def _at(values: Any, rows: Indices) -> Any:
+    return None if values is None else values[rows]
 
 
-def _straight_line(training: EncodedRows, target: Number) -> Model:
-    no_sets = np.zeros((1, training.columns.shape[1]))
-    rule = RuleBase(GAUSSIAN, no_sets, no_sets, training.line[None])
-    return Model(tuple(training.variables), target, (rule,))
+def _bounds(recipe: Recipe, targets: Floats) -> tuple[float | None, float | None]:
+    """Left to us, a target that never changes sign is not predicted to."""
+    if isinstance(bounds := recipe.model.bounds, tuple):
+        return bounds
+    if bounds == "none" or targets.min() < 0 < targets.max():
+        return None, None
+    return (0.0, None) if targets.min() >= 0 else (None, 0.0)
+
+
+def _straight_line(prepared: Prepared) -> Model:
+    rows = prepared.plain
+    no_sets = np.zeros((1, rows.columns.shape[1]))
+    rule = RuleBase(GAUSSIAN, no_sets, no_sets, rows.line[None])
+    return Model(prepared.variables(rows, LINE_REACH), rows.target, (Ensemble((rule,)),))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from anfis_cli.errors import InputError
 from anfis_cli.explain.explanation import explain
 from anfis_cli.explain.sentences import describe_rules, set_grades, set_spans
-from anfis_cli.model.model import Model
+from anfis_cli.model.model import Ensemble, Model
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import SHAPES
 from anfis_cli.model.variables import Category, Number, Warp
@@ -21,7 +21,7 @@ UNITS = {"area": "m²", "load": "kW"}
 
 def two_rules(centres, inverse_widths, lines, shape="gaussian", inputs=INPUTS):
     parts = (np.array(part, dtype=float) for part in (centres, inverse_widths, lines))
-    return Model(inputs, Number("load", 0.0, 20.0), (RuleBase(SHAPES[shape], *parts),))
+    return Model(inputs, Number("load", 0.0, 20.0), (Ensemble((RuleBase(SHAPES[shape], *parts),)),))
 
 
 def sentences(model):

@@ -5,7 +5,7 @@ import pytest
 
 from anfis_cli.errors import InputError
 from anfis_cli.export.formats import FORMATS
-from anfis_cli.model.model import Model
+from anfis_cli.model.model import Ensemble, Model
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import SHAPES
 from anfis_cli.model.variables import Number
@@ -25,7 +25,7 @@ render = FORMATS["fis"].render
 def one_input_model(shape, centres, inverse_widths):
     lines = np.array([[0.5, -0.2], [-0.3, 0.6]])
     base = RuleBase(SHAPES[shape], np.c_[centres], np.c_[inverse_widths], lines)
-    return Model((Number("x", 10.0, 30.0),), LOAD, (base,))
+    return Model((Number("x", 10.0, 30.0),), LOAD, (Ensemble((base,)),))
 
 
 @pytest.mark.parametrize(("reader", "tolerance"), [(fuzzylite, 1e-4), (octave, 1e-9)])

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anfis_cli.model.model import Model
+from anfis_cli.model.model import Ensemble, Model
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import GAUSSIAN, SHAPES
 from anfis_cli.model.variables import Category, ColumnSpec, Number, Warp
@@ -50,7 +50,9 @@ def test_an_ensemble_drops_its_extremes_and_survives_json():
         return RuleBase(GAUSSIAN, np.zeros((1, 3)), np.ones((1, 3)), np.array([[0, 0, 0, value]]))
 
     inputs = Number("a", 1, 9, Warp(1, 2)), Category("b", ("x", "y"))
-    model = Model(inputs, Number("y", 0, 20), tuple(map(constant, [9, 0.1, -7, 0.3])), trim=1)
+    model = Model(
+        inputs, Number("y", 0, 20), (Ensemble(tuple(map(constant, [9, 0.1, -7, 0.3])), trim=1),)
+    )
     stored = Model.from_json(json.loads(json.dumps(model.to_json())))
     assert stored.inputs == inputs
     assert stored.predict(np.array([[3.0, 1.0]])) == pytest.approx([12.0])

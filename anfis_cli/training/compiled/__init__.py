@@ -1,1 +1,1 @@
-"""The objectives of the search, compiled by Numba. Only a search imports this package."""
+"""Training's inner loops, compiled by Numba."""

@@ -23,10 +23,10 @@ SHAPE_CODES = {GAUSSIAN: -1} | {shape: code for code, shape in enumerate(PRODUCT
 LOG_DOMAIN = SHAPE_CODES[GAUSSIAN]
 CENTRE, INVERSE_WIDTH, SHIFT, SLOPE = range(4)
 
-_HALF_LOG2_E = 0.5 * math.log2(math.e)
+HALF_LOG2_E = 0.5 * math.log2(math.e)
 _ROUNDER = 1.5 * 2**23
 # Fainter rules are raised to 2⁻⁴⁰ of the strongest, as their squares would be slow denormals.
-_FAINTEST = -40.0
+FAINTEST = -40.0
 
 
 class SearchData(NamedTuple):
@@ -56,7 +56,7 @@ class Scratch(NamedTuple):
 
 
 @inlined
-def _exp2(x: Any) -> Any:
+def exp2(x: Any) -> Any:
     """2ˣ for |x| < 126, from a minimax polynomial with a relative error of 1e-7."""
     rounded = x + _ROUNDER
     f = x - (rounded - _ROUNDER)
@@ -83,7 +83,7 @@ def decode_premise(data: SearchData, point: Floats, scratch: Scratch) -> None:
     for s in range(count):
         factors[s] = point[count + s]
     for s in range(0, count, BLOCK):
-        store(factors, s, _exp2(load(factors, s, BLOCK)))
+        store(factors, s, exp2(load(factors, s, BLOCK)))
     for k in range(data.sets.shape[0]):
         for j in range(data.sets.shape[1]):
             s = data.sets[k, j]
@@ -115,8 +115,8 @@ def fire(data: SearchData, block: int, scratch: Scratch) -> tuple[Any, Any]:
             store(strengths, k * BLOCK, distance)
             store(scratch.proposals, k * BLOCK, proposal)
         for k in range(rules):
-            exponent = (nearest - load(strengths, k * BLOCK, BLOCK)) * _HALF_LOG2_E
-            strength = _exp2(max(exponent, _FAINTEST))
+            exponent = (nearest - load(strengths, k * BLOCK, BLOCK)) * HALF_LOG2_E
+            strength = exp2(max(exponent, FAINTEST))
             store(strengths, k * BLOCK, strength)
             strength_sum += strength
             weighted_sum += strength * load(scratch.proposals, k * BLOCK, BLOCK)

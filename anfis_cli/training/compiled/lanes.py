@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -19,12 +20,21 @@ from numba.extending import (
     type_callable,
 )
 
+from anfis_cli.arrays import Floats
 from anfis_cli.training.compiled.cache import PROCESSOR
 
 REGISTER = 16 if "+avx512f" in PROCESSOR[2] else 8
 """The float32 values in one of the processor's registers."""
 BLOCK = 4 * REGISTER
 """Rows handled at once: four registers' worth hides the latency of a multiply-add."""
+
+
+def aligned(*shape: int) -> Floats:
+    """Zeros that start on a cache line, so that no vector straddles two."""
+    size = int(np.prod(shape))
+    memory = np.zeros(size + 32, np.float32)
+    first = -memory.ctypes.data % 64 // 4
+    return memory[first : first + size].reshape(shape)
 
 
 class Lanes(types.Type):

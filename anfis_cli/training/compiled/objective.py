@@ -1,21 +1,17 @@
 """EncodedRows RMSE as a bounded function of a batch of vectors."""
 
-from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
-from numba.core import event
 
 from anfis_cli.arrays import Floats, Indices
 from anfis_cli.config.recipe import OptimizerSettings
 from anfis_cli.model.rules import RuleBase
-from anfis_cli.model.shapes import GAUSSIAN
-from anfis_cli.model.variables import Number
 from anfis_cli.training.compiled import inference, least_squares
-from anfis_cli.training.compiled.lanes import BLOCK
+from anfis_cli.training.compiled.lanes import BLOCK, aligned
 from anfis_cli.training.compiled.least_squares import CHUNK_BLOCKS, COLUMN_TILE, RULE_TILE
 from anfis_cli.training.consequents import choose_ridge
-from anfis_cli.training.member import Member, make_member
+from anfis_cli.training.member import Member
 from anfis_cli.training.ridge import with_constant
 from anfis_cli.training.rows import EncodedRows
 from anfis_cli.training.threads import Threads
@@ -53,7 +49,6 @@ class CompiledObjective:
                 for each in self._arguments
             ]
         self.upper = np.concatenate(reach).astype(np.float32)
-        self.lower = -self.upper
 
     def __call__(self, points: Floats, cutoffs: Floats) -> Floats:
         """The RMSE of each point on the scaled target. One above its cutoff may be infinite."""
@@ -83,41 +78,9 @@ class CompiledObjective:
         )
 
 
-def prepare(search: Literal["premise", "all"], on_compile: Callable[[], None]) -> None:
-    """Compile or load the objective. One version serves every shape and size of model."""
-    if not _KERNELS[search].signatures:
-        training = EncodedRows([Number("", 0, 1)] * 2, np.eye(2), np.arange(2.0))
-        start = make_member(training, GAUSSIAN, np.eye(2), np.ones((2, 2)))
-        objective = CompiledObjective(start, training, OptimizerSettings(search=search), Threads())
-        with event.install_listener("numba:compile", _CompileListener(on_compile)):
-            objective.decode(objective.lower)
-
-
-class _CompileListener(event.Listener):
-    """Calls back once, when Numba finds no cached code and begins to compile."""
-
-    def __init__(self, on_compile: Callable[[], None]) -> None:
-        self._pending = [on_compile]
-
-    def on_start(self, _: Any) -> None:
-        if self._pending:
-            self._pending.pop()()
-
-    def on_end(self, _: Any) -> None:
-        pass
-
-
-def _aligned(*shape: int) -> Floats:
-    """Zeros that start on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape))
-    memory = np.zeros(size + 32, np.float32)
-    first = -memory.ctypes.data % 64 // 4
-    return memory[first : first + size].reshape(shape)
-
-
 def _blocks(*columns: Floats) -> Floats:
     rows = len(columns[0])
-    blocks = _aligned(-(-rows // BLOCK), len(columns), BLOCK)
+    blocks = aligned(-(-rows // BLOCK), len(columns), BLOCK)
     for j, column in enumerate(columns):
         blocks[:, j] = np.pad(column, (0, -rows % BLOCK)).reshape(-1, BLOCK)
     return blocks
@@ -140,10 +103,10 @@ def _search_data(start: Member, training: EncodedRows) -> inference.SearchData:
 def _scratch(data: inference.SearchData) -> inference.Scratch:
     rules, width = data.consequents.shape
     return inference.Scratch(
-        _aligned(len(data.centres) + BLOCK),
-        _aligned(rules, width, 4),
-        _aligned(rules, BLOCK),
-        _aligned(rules, BLOCK),
+        aligned(len(data.centres) + BLOCK),
+        aligned(rules, width, 4),
+        aligned(rules, BLOCK),
+        aligned(rules, BLOCK),
     )
 
 
@@ -186,12 +149,12 @@ def _solver(
     rules = len(data.sets)
     blocks = min(CHUNK_BLOCKS, len(data.blocks))
     order = rules * len(regression.directions) + 1
-    weights = _aligned(blocks, rules + 1, BLOCK)
+    weights = aligned(blocks, rules + 1, BLOCK)
     weights[:, rules] = 1.0
     return least_squares.Solver(
         weights,
-        _aligned(RULE_TILE * blocks * BLOCK),
-        _aligned(len(regression.column_pairs) * blocks * BLOCK),
+        aligned(RULE_TILE * blocks * BLOCK),
+        aligned(len(regression.column_pairs) * blocks * BLOCK),
         np.zeros((len(regression.rule_pairs), len(regression.column_pairs))),
         np.zeros((order, order)),
         np.zeros(order),

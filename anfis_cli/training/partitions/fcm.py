@@ -7,7 +7,6 @@ from anfis_cli.arrays import Floats
 from anfis_cli.config.recipe import ModelSettings, Recipe
 from anfis_cli.training.dimensions import Dimensions
 from anfis_cli.training.partitions.partition import (
-    LEAST_AFFORDABLE_RULES,
     Partition,
     Placement,
     affordable_rules,
@@ -19,10 +18,7 @@ _ROUNDS = 20
 _APART = 0.5
 """Centres count as merged once they are closer than this share of the closest seeds' distance."""
 _RULES_AT_ONE_SPREAD = 100
-_SLAB = 0.03
-_RULES_FOR_DETAIL, _ROWS_FOR_DETAIL = 64, 4000
 _SEARCHED_RULES = 10
-_FEWER_RULES = (LEAST_AFFORDABLE_RULES, 12)
 
 
 def _spread_out_rows(columns: Floats, count: int, rng: np.random.Generator) -> Floats:
@@ -54,15 +50,6 @@ def fuzzy_c_means(
     return centres * spreads, np.tile(deviations, (rules, 1))
 
 
-def with_slabs(training: EncodedRows, deviations: Floats, rng: np.random.Generator) -> Floats:
-    """Make each rule thin in one numeric input: descent from wide sets misses fine detail."""
-    numbers = np.flatnonzero(training.varies & ~training.indicators)
-    thinned = deviations.copy()
-    if len(numbers):
-        thinned[np.arange(len(thinned)), rng.choice(numbers, len(thinned))] *= _SLAB
-    return thinned
-
-
 def _settle(columns: Floats, centres: Floats, fuzziness: float) -> Floats:
     for _ in range(_ROUNDS):
         distances = cdist(centres, columns, "sqeuclidean") + 1e-12
@@ -82,19 +69,15 @@ def _place(
     rules: int,
     rng: np.random.Generator,
 ) -> Placement:
-    centres, deviations = fuzzy_c_means(sample, rules, rng)
-    if rules >= _RULES_FOR_DETAIL and len(training.targets) >= _ROWS_FOR_DETAIL:
-        deviations = with_slabs(training, deviations, rng)
-    return Placement(centres, deviations)
+    return Placement(*fuzzy_c_means(sample, rules, rng))
 
 
-def _rule_counts(recipe: Recipe, size: Dimensions) -> list[int]:
+def _rule_count(recipe: Recipe, size: Dimensions) -> int:
     if recipe.model.rules != "auto":
-        return [recipe.model.rules]
-    if not recipe.cross_validates:
-        return [max(1, min(_SEARCHED_RULES, size.rows // (3 * (size.columns + 1))))]
-    most = affordable_rules(recipe.model.effort, size)
-    return sorted({1, most, *(count for count in _FEWER_RULES if 2 * count <= most)})
+        return recipe.model.rules
+    if recipe.chooses_size:
+        return affordable_rules(recipe.model.effort, size)
+    return max(1, min(_SEARCHED_RULES, size.rows // (3 * (size.columns + 1))))
 
 
-FCM = Partition(_place, _rule_counts, "Lower model.rules, or leave it out to have it chosen.")
+FCM = Partition(_place, _rule_count, "Lower model.rules, or leave it out to have it chosen.")

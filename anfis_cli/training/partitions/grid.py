@@ -9,7 +9,7 @@ import numpy as np
 from anfis_cli.arrays import Floats, Indices
 from anfis_cli.config.recipe import ModelSettings, Recipe
 from anfis_cli.errors import InputError
-from anfis_cli.model.variables import column_spans
+from anfis_cli.model.variables import column_spans, marked_inputs
 from anfis_cli.training.dimensions import Dimensions
 from anfis_cli.training.partitions.partition import (
     Partition,
@@ -60,11 +60,15 @@ def _place(
     rng: np.random.Generator,
 ) -> Placement:
     counts = _sets_per_input(model, training.dimensions)
-    return Placement(*grid(column_spans(training.variables), counts))
+    marks = len(marked_inputs(training.variables))
+    spans = column_spans(training.variables)
+    # The mark of a gap gets one set, so that it moves the lines and makes no rules.
+    spans += [slice(spans[-1].stop + j, spans[-1].stop + j + 1) for j in range(marks)]
+    return Placement(*grid(spans, counts + [1] * marks))
 
 
-def _rule_counts(recipe: Recipe, size: Dimensions) -> list[int]:
-    return [math.prod(_sets_per_input(recipe.model, size))]
+def _rule_count(recipe: Recipe, size: Dimensions) -> int:
+    return math.prod(_sets_per_input(recipe.model, size))
 
 
 def _set_count(model: ModelSettings, size: Dimensions, rules: int) -> int:
@@ -74,7 +78,7 @@ def _set_count(model: ModelSettings, size: Dimensions, rules: int) -> int:
 
 GRID = Partition(
     _place,
-    _rule_counts,
+    _rule_count,
     "Lower model.sets, drop inputs, or use model.partition: fcm with model.rules.",
     _set_count,
 )

@@ -17,7 +17,7 @@ from anfis_cli.training.dimensions import (
 )
 from anfis_cli.training.rows import EncodedRows
 
-LEAST_AFFORDABLE_RULES = 4
+_LEAST_RULES = 4
 
 _MOST_RULES, _ROWS_PER_RULE = 128, 4
 _WORK = 1.8e9
@@ -38,9 +38,9 @@ class Placement(NamedTuple):
 @dataclass(frozen=True)
 class Partition:
     place: Callable[[ModelSettings, EncodedRows, EncodedRows, int, np.random.Generator], Placement]
-    """Takes all rows, a random sample of them to cluster, and one of `rule_counts`."""
-    rule_counts: Callable[[Recipe, Dimensions], list[int]]
-    """The counts to choose between, in rising order. They follow from counts, so results repeat."""
+    """Takes all rows, a random sample of them to cluster, and the number of rules."""
+    rule_count: Callable[[Recipe, Dimensions], int]
+    """The most rules that a recipe may lead to."""
     how_to_shrink: str
     set_count: Callable[[ModelSettings, Dimensions, int], int] = lambda model, size, rules: (
         rules * size.columns
@@ -54,7 +54,7 @@ def affordable_rules(effort: float, size: Dimensions) -> int:
     affordable = [
         rules
         for rules in range(1, min(_MOST_RULES, size.rows // _ROWS_PER_RULE) + 1)
-        if (rules <= LEAST_AFFORDABLE_RULES or step_work(rules, columns, counted) <= effort * _WORK)
+        if (rules <= _LEAST_RULES or step_work(rules, columns, counted) <= effort * _WORK)
         and parameter_count(rules, columns) <= MOST_PARAMETERS
         and rules * (columns + 1) <= MOST_CONSEQUENTS_PER_ROW * size.rows
     ]

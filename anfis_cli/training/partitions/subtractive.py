@@ -44,16 +44,16 @@ def _place(
     return Placement(*subtractive(sample.columns, model.radius, most=rules))
 
 
-def _rule_counts(recipe: Recipe, size: Dimensions) -> list[int]:
+def _rule_count(recipe: Recipe, size: Dimensions) -> int:
     if recipe.model.rules != "auto":
-        return [recipe.model.rules]
+        return recipe.model.rules
     one_consequent_per_row = size.rows // (size.columns + 1)
-    return [max(1, min(affordable_rules(recipe.model.effort, size), one_consequent_per_row))]
+    return max(1, min(affordable_rules(recipe.model.effort, size), one_consequent_per_row))
 
 
 SUBTRACTIVE = Partition(
     _place,
-    _rule_counts,
+    _rule_count,
     "Raise model.radius, or cap the count with model.rules.",
     count_is_a_cap=True,
 )

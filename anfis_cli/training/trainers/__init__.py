@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from anfis_cli.config.recipe import Recipe
 from anfis_cli.model.rules import RuleBase
+from anfis_cli.training.trainers.adam import refine_adam
 from anfis_cli.training.trainers.hybrid import refine_hybrid
 from anfis_cli.training.trainers.lm import refine_lm
 
@@ -24,4 +25,5 @@ class Trainer:
 TRAINERS = {
     "lm": Trainer(refine_lm, 50, solves_for_sets=True),
     "hybrid": Trainer(refine_hybrid, 100, solves_for_sets=False),
+    "adam": Trainer(refine_adam, 30, solves_for_sets=False),
 }

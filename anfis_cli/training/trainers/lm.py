@@ -16,6 +16,8 @@ from anfis_cli.training.trainers.parameters import Parameters
 
 SAMPLED_ROWS = 8192
 """A larger table begins on this many rows, and doubles them so that its last step has all."""
+_MOST_ROWS = 2**18
+"""That is dozens for every parameter, so more would only take longer."""
 _TRIES = 8
 _NOISE_RISE = 3.0
 _LEAST_EXPONENT, _EXPONENT_PER_NOISE, _MOST_EXPONENT = 2.4, 10.0, 5.0
@@ -35,39 +37,53 @@ def refine_lm(
     threads: Threads,
     on_step: Callable[[float], None] = lambda _: None,
 ) -> RuleBase:
-    if len(start.rules.centres) == 1:
+    if len(start.rules) == 1:
         # One rule is a straight line, which has a direct solution.
         return replace(start.rules, consequents=training.line[None])
-    order = rng.permutation(len(training.targets))
-    sample = training.subset(order[:SAMPLED_ROWS])
-    # A start that fits well already, as after a search, must not be traded for a tidier one.
-    start_error = rmse(sample.targets, start.rules.predict(sample.columns))
-    noise = min(_FIRST_NOISE * training.targets.std(), start_error) ** 2
-    fit = _Fit(Parameters(start, training), sample, noise, threads)
-    for step in range(steps):
-        if (rows := len(order) >> (steps - 1 - step)) > len(fit.residuals):
-            fit.use(training.subset(order[:rows]))
-        linearised = fit.linearise()
-        fit.descend(linearised)
-        if step >= _FIRST_UPDATE and (step - _FIRST_UPDATE) % _UPDATE_EVERY == 0:
-            fit.update_hyperparameters(linearised, rng)
-        on_step(float(np.sqrt(np.mean(fit.residuals**2))))
-    rules = fit.parameters.rules(fit.vector)
-    return replace(rules, inverse_widths=np.abs(rules.inverse_widths))
+    fit: LevenbergMarquardt = start.unfinished or LevenbergMarquardt(start, threads)
+    return fit.run(training, steps, rng, on_step)
 
 
-class _Fit:
+class LevenbergMarquardt:
     """Lowers ‖residuals‖² / noise + ‖(vector − prior means) / prior deviations‖²."""
 
-    def __init__(
-        self, parameters: Parameters, training: EncodedRows, noise: float, threads: Threads
-    ) -> None:
-        self.parameters, self.vector = parameters, parameters.start
-        self._noise, self._threads = max(noise, 1e-12), threads
-        self._group_variances = np.ones(parameters.groups.max() + 1)
+    def __init__(self, start: Member, threads: Threads) -> None:
+        self._start, self._threads, self.steps_taken = start, threads, 0
         self._damping = 10.0
         self._precision: type = np.float32
-        self.use(training)
+
+    def run(
+        self,
+        training: EncodedRows,
+        steps: int,
+        rng: np.random.Generator,
+        on_step: Callable[[float], None] = lambda _: None,
+    ) -> RuleBase:
+        """Go on until `steps` are taken in all. The rows may be others than last time."""
+        order = rng.permutation(len(training.targets))
+        sample = training.subset(order[:SAMPLED_ROWS])
+        if not self.steps_taken:
+            self._begin(training, sample)
+        self.use(sample)
+        for step in range(self.steps_taken, steps):
+            if (rows := min(len(order), _MOST_ROWS) >> (steps - 1 - step)) > len(self.residuals):
+                self.use(training.subset(order[:rows]))
+            linearised = self.linearise()
+            self.descend(linearised)
+            if step >= _FIRST_UPDATE and (step - _FIRST_UPDATE) % _UPDATE_EVERY == 0:
+                self.update_hyperparameters(linearised, rng)
+            self.steps_taken += 1
+            on_step(float(np.sqrt(np.mean(self.residuals**2))))
+        rules = self.parameters.rules(self.vector)
+        return replace(rules, inverse_widths=np.abs(rules.inverse_widths))
+
+    def _begin(self, training: EncodedRows, sample: EncodedRows) -> None:
+        self.parameters = Parameters(self._start, training)
+        self.vector = self.parameters.start
+        self._group_variances = np.ones(self.parameters.groups.max() + 1)
+        # A start that fits well already, as after a search, must not be traded for a tidier one.
+        start_error = rmse(sample.targets, self._start.rules.predict(sample.columns))
+        self._noise = max(min(_FIRST_NOISE * training.targets.std(), start_error) ** 2, 1e-12)
 
     def use(self, training: EncodedRows) -> None:
         self._training = training

@@ -1,0 +1,83 @@
+"""Boosted fuzzy trees, for schedules, steps and heavy tails."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from anfis_cli.errors import InputError
+from anfis_cli.model.metrics import rmse
+from anfis_cli.model.tree_rules import TreeRules
+from anfis_cli.training.dimensions import Dimensions
+from anfis_cli.training.learners.learner import Candidate, Learner, Trial
+from anfis_cli.training.rows import EncodedRows
+
+if TYPE_CHECKING:
+    from anfis_cli.training.trees.boosting import Booster
+
+MOST_RULES = 200_000
+_RULES_PER_EFFORT = 2000
+"""At an effort of 1, other programs can still read the exported rule base."""
+_TRIED_ROWS, _TRAINED_ROWS = 60_000, 2**18
+"""More rows than these hardly improve so few rules."""
+_CHECKS = 24
+_PATIENCE = 4
+"""A trial ends after this many checks without a gain."""
+
+
+class Boosted(NamedTuple):
+    rules: TreeRules
+
+
+class BoostedLearner(Learner):
+    def given(self, size: Dimensions) -> Candidate:
+        return Candidate("boosted", 0, self._budget)
+
+    def check(self, size: Dimensions) -> None:
+        if self._budget > MOST_RULES:
+            raise InputError(
+                f"{self._budget:,} boosted rules are above the limit of {MOST_RULES:,}."
+            )
+        if self.recipe.optimizer.searches or self.recipe.refine in ("hybrid", "adam"):
+            raise InputError("model.partition: boosted takes no optimizer and no refinement.")
+
+    def start(self, candidate: Candidate, rows: EncodedRows, rng: np.random.Generator) -> Boosted:
+        booster = self._booster(rows, rows.subset(slice(0)), _TRAINED_ROWS, rng)
+        booster.grow_to(candidate.rules)
+        return Boosted(booster.rules())
+
+    def trial(
+        self,
+        candidate: Candidate,
+        rows: EncodedRows,
+        held_out: EncodedRows,
+        rng: np.random.Generator,
+    ) -> Trial:
+        booster = self._booster(rows, held_out, _TRIED_ROWS, rng)
+        outputs, errors = {}, [np.inf]
+        for count in np.unique(
+            np.geomspace(min(60, candidate.rules), candidate.rules, _CHECKS).round()
+        ):
+            if len(errors) - np.argmin(errors) <= _PATIENCE:
+                booster.grow_to(int(count))
+                errors.append(rmse(held_out.targets, booster.held_out_outputs))
+            outputs[int(count)] = booster.held_out_outputs
+        return Trial(outputs, input_gains=booster.input_gains(rows))
+
+    @property
+    def _budget(self) -> int:
+        model = self.recipe.model
+        if model.rules != "auto":
+            return model.rules
+        return min(MOST_RULES, max(16, round(_RULES_PER_EFFORT * model.effort)))
+
+    def _booster(
+        self, rows: EncodedRows, held_out: EncodedRows, most_rows: int, rng: np.random.Generator
+    ) -> "Booster":
+        from anfis_cli.training.trees.boosting import Booster, Pace
+
+        # More rows bear longer steps and larger trees. A larger budget affords shorter steps.
+        count, effort = len(rows.targets), self._budget / _RULES_PER_EFFORT
+        rate = min(0.12 * (count / 500) ** 0.25 / effort**0.45, 0.5)
+        leaves = round(np.clip(8 * (max(effort, 1) * count / 8000) ** 0.2, 6, 24))
+        pace = Pace(rate, max(2, min(leaves, self._budget - 1)))
+        return Booster(rows.subset(slice(most_rows)), held_out.columns, pace, rng, self.threads)

@@ -1,0 +1,164 @@
+"""Rule bases with a set for each rule and input: placed by a partition, searched, and refined."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from anfis_cli.errors import InputError
+from anfis_cli.model.metrics import rmse
+from anfis_cli.model.shapes import SHAPES
+from anfis_cli.training.dimensions import (
+    MOST_CONSEQUENTS_PER_ROW,
+    MOST_PARAMETERS,
+    Dimensions,
+    step_work,
+)
+from anfis_cli.training.history import OnStep, Trace
+from anfis_cli.training.learners.learner import Candidate, Learner, Trial
+from anfis_cli.training.member import Member, make_member
+from anfis_cli.training.partitions import PARTITIONS
+from anfis_cli.training.rows import EncodedRows
+from anfis_cli.training.search import search_points
+from anfis_cli.training.trainers import TRAINERS
+from anfis_cli.training.trainers.lm import LevenbergMarquardt
+
+MOST_POPULATION_CELLS = 100_000_000
+_CLUSTERED_ROWS = 3000
+_POLISHING_STEPS = 8
+"""Of Levenberg–Marquardt after Adam."""
+_TRIAL_STEPS = (12, 20)
+"""Levenberg–Marquardt has done most of its work by the second, and shows its pace by the first."""
+
+
+class ClusteredLearner(Learner):
+    def given(self, size: Dimensions) -> Candidate:
+        recipe = self.recipe
+        trainers = {"auto": ("lm",), "none": ()}.get(recipe.refine, (recipe.refine,))
+        return Candidate(
+            recipe.partition, 0, PARTITIONS[recipe.partition].rule_count(recipe, size), trainers
+        )
+
+    def check(self, size: Dimensions, rules: int | None = None) -> None:
+        """`rules` is the count, once clustering has found it."""
+        recipe, partition, given = self.recipe, PARTITIONS[self.recipe.partition], self.given(size)
+        if "adam" in given.trainers and (recipe.model.membership, given.partition) != (
+            "gaussian",
+            "fcm",
+        ):
+            raise InputError(
+                "refine: adam needs model.membership: gaussian and model.partition: fcm."
+            )
+        rules = rules or (1 if partition.count_is_a_cap else given.rules)
+        consequents = rules * (size.columns + 1)
+        parameters = consequents + 2 * partition.set_count(recipe.model, size, rules)
+        counts = (
+            f"{rules:,} rules on {size.columns:,} input columns have {consequents:,} consequents"
+        )
+        if rules > 1 and consequents > MOST_CONSEQUENTS_PER_ROW * size.rows:
+            raise InputError(
+                f"{counts}, more than {MOST_CONSEQUENTS_PER_ROW} for each of the {size.rows:,} "
+                f"training rows. {partition.how_to_shrink}"
+            )
+        solves_for_sets = any(TRAINERS[name].solves_for_sets for name in given.trainers)
+        if rules > 1 and (parameters if solves_for_sets else consequents) > MOST_PARAMETERS:
+            raise InputError(
+                f"{counts} and {parameters:,} parameters in all. Solving for more than "
+                f"{MOST_PARAMETERS:,} at once takes too much memory. {partition.how_to_shrink}"
+            )
+        population = recipe.optimizer.population
+        if recipe.optimizer.searches and population * parameters > MOST_POPULATION_CELLS:
+            raise InputError(
+                f"a population of {population:,} with {parameters:,} parameters each is above the "
+                f"limit of {MOST_POPULATION_CELLS:,} numbers. Lower optimizer.population."
+            )
+
+    def cost(self, size: Dimensions) -> float:
+        given, rows, optimizer = self.given(size), size.rows, self.recipe.optimizer
+        consequents = given.rules * (size.columns + 1)
+        steps = sum(TRAINERS[name].steps(self.recipe) for name in given.trainers)
+        work = steps * step_work(given.rules, size.columns, rows)
+        if optimizer.searches:
+            per_iteration = optimizer.population * {"tlbo": 2, "hho": 1.35}.get(optimizer.name, 1)
+            evaluations = min(
+                per_iteration * (optimizer.iterations or math.inf),
+                optimizer.evaluations or math.inf,
+            )
+            solving = consequents * (rows + 4 * consequents) / 5 * (optimizer.search == "premise")
+            work += evaluations * consequents * (4 * rows + solving)
+        return work
+
+    def start(self, candidate: Candidate, rows: EncodedRows, rng: np.random.Generator) -> Member:
+        model, partition = self.recipe.model, PARTITIONS[candidate.partition]
+        sample = rows.subset(rng.permutation(len(rows.targets))[:_CLUSTERED_ROWS])
+        centres, deviations, sets = partition.place(model, rows, sample, candidate.rules, rng)
+        if partition.count_is_a_cap:
+            self.check(rows.dimensions, len(centres))
+        shape, local = SHAPES[model.membership], model.start == "local"
+        return make_member(rows, shape, centres, model.start_width * deviations, local, sets)
+
+    def search(
+        self, rows: EncodedRows, member: Member, rng: np.random.Generator, on_step: OnStep
+    ) -> tuple[Member, Trace]:
+        from anfis_cli.training.compiled.objective import CompiledObjective
+
+        objective = CompiledObjective(member, rows, self.recipe.optimizer, self.threads)
+        best, trace = search_points(
+            self.recipe.optimizer, self.optimizer, objective, objective.upper, rng, on_step
+        )
+        return replace(member, rules=objective.decode(best)), trace
+
+    def refine(
+        self,
+        candidate: Candidate,
+        trainer: str,
+        rows: EncodedRows,
+        member: Member,
+        rng: np.random.Generator,
+        on_step: OnStep,
+    ) -> Member:
+        steps = self._steps(candidate, trainer)
+        done = iter(range(1 + getattr(member.unfinished, "steps_taken", 0), steps + 1))
+        rules = TRAINERS[trainer].refine(
+            member, rows, steps, rng, self.threads, lambda error: on_step(next(done) / steps, error)
+        )
+        return replace(member, rules=rules, unfinished=None)
+
+    def trial(
+        self,
+        candidate: Candidate,
+        rows: EncodedRows,
+        held_out: EncodedRows,
+        rng: np.random.Generator,
+    ) -> Trial:
+        member = self.start(candidate, rows, rng)
+        if candidate.trainers == ("lm",) and candidate.rules > 1 and self.recipe.chooses_size:
+            return self._short_trial(candidate, member, rows, held_out, rng)
+        if self.optimizer and candidate.rules > 1:
+            member = self.search(rows, member, rng, lambda *_: None)[0]
+        for trainer in candidate.trainers:
+            member = self.refine(candidate, trainer, rows, member, rng, lambda *_: None)
+        return Trial({candidate.rules: rows.unbiased(member.rules).predict(held_out.columns)})
+
+    def _short_trial(
+        self,
+        candidate: Candidate,
+        member: Member,
+        rows: EncodedRows,
+        held_out: EncodedRows,
+        rng: np.random.Generator,
+    ) -> Trial:
+        fit, most = LevenbergMarquardt(member, self.threads), self._steps(candidate, "lm")
+        early, late = (
+            rows.unbiased(fit.run(rows, math.ceil(steps * most / 50), rng)).predict(
+                held_out.columns
+            )
+            for steps in _TRIAL_STEPS
+        )
+        pace = rmse(held_out.targets, late) / (rmse(held_out.targets, early) + 1e-100)
+        unfinished = replace(member, unfinished=fit) if fit.steps_taken < most else None
+        return Trial({candidate.rules: late}, unfinished, min(max(pace, 0.8), 1.0))
+
+    def _steps(self, candidate: Candidate, trainer: str) -> int:
+        steps = TRAINERS[trainer].steps(self.recipe)
+        return steps if trainer == candidate.trainers[0] else min(steps, _POLISHING_STEPS)

@@ -1,0 +1,1 @@
+"""Fuzzy trees: one that can be read, or many boosted ones."""

@@ -1,0 +1,77 @@
+"""Where to split a leaf: where a line on each side fits its rows best."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from anfis_cli.arrays import Floats, Indices
+from anfis_cli.training.trees.binning import Axis
+
+_LEAST_ROWS = 5
+_CONSTANT, _TARGET = -2, -1
+
+
+class Cut(NamedTuple):
+    gain: float
+    axis: Axis
+    left_bins: Indices
+    right_bins: Indices
+
+    @property
+    def threshold(self) -> float:
+        return float(self.axis.highs[self.left_bins[-1]] + self.axis.lows[self.right_bins[0]]) / 2
+
+    @property
+    def levels(self) -> tuple[int, ...]:
+        """The columns of the smaller side. Levels that the leaf has not seen go with the other."""
+        none = len(self.axis.columns)
+        side = min(self.left_bins, self.right_bins, key=lambda bins: (none in bins, len(bins)))
+        return tuple(sorted(self.axis.columns[each] for each in side))
+
+
+def best_cut(
+    axes: list[Axis], codes: np.ndarray, values: Floats, weights: Floats, ridges: Floats
+) -> Cut | None:
+    """`values` is (some columns, the constant, the target) × the leaf's rows."""
+    starts = np.cumsum([0] + [axis.bins for axis in axes])
+    sums = _sums_by_bin(codes + starts[:-1], starts[-1], values, weights)
+    whole, penalty = sums[: starts[1]].sum(axis=0), np.diag(np.append(ridges, 1e-9))
+    line = np.linalg.solve((whole + penalty)[:_TARGET, :_TARGET], whole[:_TARGET, _TARGET])
+    lefts, places = [], []
+    for axis, first in zip(axes, starts, strict=False):
+        own = sums[first : first + axis.bins]
+        order = np.flatnonzero(own[:, _CONSTANT, _CONSTANT] > 1e-6)
+        if not axis.is_number:
+            # In the order of their mean residuals, the best set of levels is one side of a cut.
+            totals = own[order, _CONSTANT]
+            residuals = totals[:, _TARGET] - totals[:, :_TARGET] @ line
+            order = order[np.argsort(residuals / (totals[:, _CONSTANT] + 1))]
+        left = own[order].cumsum(axis=0)
+        rows = left[:, _CONSTANT, _CONSTANT]
+        allowed = np.flatnonzero(np.minimum(rows, weights.sum() - rows) >= _LEAST_ROWS)
+        lefts.append(left[allowed])
+        places += [(axis, order, place + 1) for place in allowed]
+    if not places:
+        return None
+    left = np.concatenate(lefts)
+    errors = _squared_errors(left + penalty) + _squared_errors(whole - left + penalty)
+    axis, order, place = places[errors.argmin()]
+    gain = _squared_errors(whole[None] + penalty)[0] - errors.min()
+    return Cut(gain, axis, order[:place], order[place:])
+
+
+def _sums_by_bin(places: Indices, bins: int, values: Floats, weights: Floats) -> Floats:
+    """Bins × values × values: the weighted products of each bin's rows."""
+    rows, axes = places.shape
+    entries = np.repeat(weights, axes), places.ravel(), np.arange(rows + 1) * axes
+    i, j = np.triu_indices(len(values))
+    sums = np.empty((bins, len(values), len(values)))
+    sums[:, i, j] = sums[:, j, i] = csc_array(entries, (bins, rows)) @ (values[i] * values[j]).T
+    return sums
+
+
+def _squared_errors(grams: Floats) -> Floats:
+    """Of each ridge line. That is the last pivot of a Cholesky factorisation."""
+    jitter = 1e-9 * (1 + grams[:, _CONSTANT, _CONSTANT, None, None]) * np.eye(grams.shape[-1])
+    return np.linalg.cholesky(grams + jitter)[:, -1, -1] ** 2

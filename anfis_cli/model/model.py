@@ -25,6 +25,13 @@ class Ensemble:
     """The members' outputs are averaged after dropping this many from each end of their order."""
     weight: float = 1.0
 
+    @property
+    def description(self) -> str:
+        first, count = self.members[0], len(self.members)
+        if len(first) == 1:
+            return "a straight line"
+        return first.description if count == 1 else f"{count} × {first.description}"
+
     def predict(self, columns: Floats) -> Floats:
         if len(self.members) == 1:
             return self.members[0].predict(columns)
@@ -47,6 +54,14 @@ class Model:
     @property
     def members(self) -> tuple[Rules, ...]:
         return tuple(member for ensemble in self.ensembles for member in ensemble.members)
+
+    @property
+    def description(self) -> str:
+        """What kind of model it is, in a few words."""
+        if len(self.ensembles) == 1:
+            return self.ensembles[0].description
+        parts = (f"{each.description} ({each.weight:.0%})" for each in self.ensembles)
+        return f"a blend of {', '.join(parts)}"
 
     def predict(self, inputs: Floats) -> Floats:
         """Rows × inputs, with a category as its position in `levels`, to the target's units."""

@@ -27,6 +27,10 @@ class RuleBase:
     def __len__(self) -> int:
         return len(self.consequents)
 
+    @property
+    def description(self) -> str:
+        return f"{len(self):,} rules with {self.shape.name.replace('gaussian', 'Gaussian')} sets"
+
     def offsets(self, columns: Floats) -> Floats:
         """Each row's distance from each set's centre, as rules × columns × rows."""
         return np.ascontiguousarray(columns.T) - self.centres[:, :, None]

@@ -29,6 +29,11 @@ class TreeRules:
     def __len__(self) -> int:
         return len(self.premises)
 
+    @property
+    def description(self) -> str:
+        kind = "in a fuzzy tree" if self.shape.normalises else "of boosted trees"
+        return f"{len(self):,} rules {kind}"
+
     def firing(self, columns: Floats) -> Floats:
         """The product of each rule's grades, as rules × rows."""
         edges, levels, places = self._distinct

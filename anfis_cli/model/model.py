@@ -6,6 +6,8 @@ from typing import Any, Self
 import numpy as np
 
 from anfis_cli.arrays import Floats
+from anfis_cli.errors import InputError
+from anfis_cli.model.familiarity import Familiarity
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.tree_rules import TreeRules
 from anfis_cli.model.uncertainty import Uncertainty
@@ -40,6 +42,16 @@ class Ensemble:
 
 
 @dataclass(frozen=True)
+class Intervals:
+    """Row by row, in the target's units."""
+
+    predicted: Floats
+    low: Floats
+    high: Floats
+    unusual: np.ndarray
+
+
+@dataclass(frozen=True)
 class Model:
     inputs: tuple[Variable, ...]
     target: Number
@@ -50,6 +62,8 @@ class Model:
     takes_gaps: bool = False
     """Whether a row with a missing input, which is NaN, may be predicted."""
     uncertainty: Uncertainty | None = None
+    familiarity: Familiarity | None = None
+    """The check for unusual rows. None in format 1."""
 
     @property
     def members(self) -> tuple[Rules, ...]:
@@ -77,6 +91,38 @@ class Model:
         assert self.uncertainty
         return self.uncertainty.spread(encode(self.inputs, inputs), self.target.encode(predicted))
 
+    def intervals(self, inputs: Floats, level: float) -> Intervals:
+        """Predictions, with the ends between which this share of new rows' targets should lie."""
+        low, high = self.interval_factors(level)
+        assert self.familiarity
+        predicted, unusual = self.predict(inputs), self.familiarity.unusual(inputs)
+        spread = np.where(unusual, self.familiarity.widening, 1.0)
+        for first in range(0, len(inputs), _BLOCK_ROWS):
+            block = slice(first, first + _BLOCK_ROWS)
+            spread[block] *= self.spread(inputs[block], predicted[block])
+        lows, highs = self.bounded(predicted + np.outer([low, high], spread))
+        return Intervals(predicted, lows, highs, unusual)
+
+    def interval_factors(self, level: float) -> tuple[float, float]:
+        """The multiples of `spread` at an interval's ends. Refuses what cannot be given."""
+        check_level(level)
+        if not self.uncertainty:
+            raise InputError(
+                f"the model of '{self.target.name}' has no intervals. Train it again with "
+                "`intervals: true` in its config, or --set intervals=true."
+            )
+        return self.uncertainty.factors(level)
+
+    def interval_caveat(self, level: float) -> str:
+        """A sentence if the calibration rows are too few for this level, else nothing."""
+        if not self.uncertainty or level <= (cases := self.uncertainty.cases) / (cases + 1):
+            return ""
+        return (
+            f"The intervals of '{self.target.name}' rest on {cases:,} independent rows or groups, "
+            f"which support a level of {100 * cases / (cases + 1):.4g}% at most, not "
+            f"{100 * level:.6g}%. They reach to the largest errors seen."
+        )
+
     def bounded(self, values: Floats) -> Floats:
         return values if self.bounds == (None, None) else np.clip(values, *self.bounds)
 
@@ -87,6 +133,7 @@ class Model:
             "bounds": self.bounds,
             "takes_gaps": self.takes_gaps,
             "uncertainty": self.uncertainty and self.uncertainty.to_json(),
+            "familiarity": self.familiarity and self.familiarity.to_json(),
             "ensembles": [
                 vars(each) | {"members": [member.to_json() for member in each.members]}
                 for each in self.ensembles
@@ -107,7 +154,13 @@ class Model:
             bounds=tuple(stored["bounds"]),
             takes_gaps=stored["takes_gaps"],
             uncertainty=(known := stored.get("uncertainty")) and Uncertainty.from_json(known),
+            familiarity=(known := stored.get("familiarity")) and Familiarity.from_json(known),
         )
+
+
+def check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise InputError(f"an interval's level lies between 0 and 1, such as 0.9, not {level:g}.")
 
 
 def rules_from_json(stored: dict[str, Any]) -> Rules:

@@ -17,6 +17,7 @@ from anfis_cli.optimizers.registry import OptimizerClass, bound_optimizer
 from anfis_cli.training import learners
 from anfis_cli.training.compiling import compile_for
 from anfis_cli.training.dimensions import Dimensions, affordable_threads
+from anfis_cli.training.familiarity import with_familiarity
 from anfis_cli.training.folds import make_folds, row_keys
 from anfis_cli.training.history import OnProgress, Stage, Trace
 from anfis_cli.training.planning import make_blueprint
@@ -110,6 +111,7 @@ def train(
             cases = folds.cases[blueprint.held_out]
             model = replace(model, uncertainty=calibrate(held_out, errors, cases, recipe.seed))
             stages.charge_last_stage()
+        model = with_familiarity(model, prepared.inputs, _at(groups, order))
         line = _straight_line(prepared)
     start = replace(frame, ensembles=(Ensemble(stages.models[0].members[:1]),))
     slips = np.sort(np.delete(order, prepared.kept))

@@ -10,7 +10,7 @@ data:
 
 model:
   blend: true                # Gaussian rules, boosted trees, one tree and a line, by out-of-fold weights
-  effort: 8                  # allows more rules than the default of 1
+  effort: 2.5                # allows more rules than the default of 1
 
 ensemble: 12                 # up to this many Gaussian rule bases, of which the middle half is averaged
 seed: 0

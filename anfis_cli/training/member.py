@@ -17,8 +17,6 @@ class Member:
     rules: RuleBase
     sets: Indices
     """Rules × columns: the number of each set. A grid's rules share sets throughout."""
-    unfinished: Any = None
-    """A refinement that cross-validation began from these rules, and that can go on."""
 
     def by_set(self, values: np.ndarray) -> np.ndarray:
         """Rules × columns, to one value for each set."""

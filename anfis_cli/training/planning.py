@@ -10,7 +10,7 @@ from anfis_cli.arrays import Floats, Indices
 from anfis_cli.training import selection
 from anfis_cli.training.learners.learner import Candidate
 from anfis_cli.training.selection import EVIDENCE_ROWS
-from anfis_cli.training.trials import Trials
+from anfis_cli.training.trials import Trials, tamed
 
 _RESAMPLES, _LEAST_WEIGHT = 30, 0.06
 _TRUSTED = 0.9
@@ -111,7 +111,8 @@ def _blend_gain(contest: selection.Contest) -> float:
 def _weights(errors: Floats) -> Floats:
     """The mix of the columns with the least squared error, averaged over resampled rows."""
     rng, (rows, count) = np.random.default_rng(0), errors.shape
-    errors = errors / (np.linalg.norm(errors, axis=0).min() + 1e-100)
+    errors = tamed(errors)
+    errors /= (np.linalg.norm(errors, axis=0).min() + 1e-100)
     total = np.zeros(count)
     for _ in range(_RESAMPLES):
         drawn = np.linalg.qr(errors[rng.integers(rows, size=rows)], mode="r")

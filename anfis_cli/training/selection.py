@@ -22,6 +22,7 @@ _AS_GOOD = 1.02
 """A simpler model wins if its RMSE is within this factor of the best."""
 _CHANCE, _CHANCE_FACTOR = 1.0, 1.1
 """The straight line also wins if it is within so many standard errors, and this factor."""
+_CLEARLY = 1.5
 _PROMISING = 1.15
 """Further trials go to Gaussian rules whose error is within this factor of the trees'."""
 
@@ -121,4 +122,7 @@ def _gaussians(trials: Trials, inputs: tuple[int, ...] | None, rival: Candidate)
         ):
             trials.run([candidate], folds)
             found.append(candidate)
+            # Many rules gain the most from the steps and the rows that a trial lacks.
+            if not is_large and trials.behind(candidate, pilot) < _CLEARLY:
+                found = [candidate]
     return found

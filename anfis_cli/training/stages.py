@@ -56,12 +56,10 @@ class Stages:
             rows = trials.rows(part.candidate)
             rows = rows if searches else with_bridges(rows)
             self._trainees += [_Trainee(part, rows, next(rngs)) for _ in range(part.members)]
-            if (trial := trials.first_trial(part.candidate)) and not searches:
-                self._trainees[-1].member = trial.member
 
         def start(each: _Trainee, on_step: OnStep) -> None:
             learner = trials.learner(each.part.candidate.partition)
-            each.member = each.member or learner.start(each.part.candidate, each.rows, each.rng)
+            each.member = learner.start(each.part.candidate, each.rows, each.rng)
 
         def search(each: _Trainee, on_step: OnStep) -> Trace:
             learner = trials.learner(each.part.candidate.partition)

@@ -16,6 +16,14 @@ from anfis_cli.training.rows import EncodedRows
 from anfis_cli.training.threads import Threads
 
 _MOST_ROWS = 60_000
+_HARDEST_ROWS = 12
+
+
+def tamed(errors: Floats) -> Floats:
+    """Rows × candidates, with the few hardest rows scaled down so that they do not decide alone."""
+    sizes = np.abs(errors).mean(axis=1, keepdims=True) + 1e-100
+    limit = np.sort(sizes, axis=None)[-1 - min(_HARDEST_ROWS, len(sizes) // 10)]
+    return errors * np.minimum(1, limit / sizes)
 
 
 class Trials:
@@ -71,7 +79,7 @@ class Trials:
 
     def outlook(self, candidate: Candidate) -> float:
         own = [trial.outlook for (each, _), trial in self._trials.items() if each == candidate]
-        return float(np.mean(own or [1.0]))
+        return min(float(np.mean(own or [1.0])), 1.0)
 
     def ratio(self, candidate: Candidate, other: Candidate) -> float:
         """Of the RMSEs that they can be expected to reach, on the folds that both have had."""
@@ -95,9 +103,10 @@ class Trials:
     def first_trial(self, candidate: Candidate) -> Trial | None:
         return self._trials.get((candidate, 0))
 
-    def _squared_errors(self, *pair: Candidate) -> list[Floats]:
+    def _squared_errors(self, *pair: Candidate) -> Floats:
         folds = self.shared_folds(*pair)
-        return [(self.outlook(each) * self.errors(each, folds)) ** 2 for each in pair]
+        errors = np.column_stack([self.outlook(each) * self.errors(each, folds) for each in pair])
+        return tamed(errors).T ** 2
 
     def _try(self, job: tuple[Candidate, int]) -> Trial:
         candidate, fold = job

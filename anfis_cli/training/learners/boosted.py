@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 MOST_RULES = 200_000
 _RULES_PER_EFFORT = 2000
 """At an effort of 1, other programs can still read the exported rule base."""
+_BLEND_EFFORT = 4
+"""A blend is for accuracy alone."""
 _TRIED_ROWS, _TRAINED_ROWS = 60_000, 2**18
 """More rows than these hardly improve so few rules."""
 _CHECKS = 24
@@ -68,7 +70,8 @@ class BoostedLearner(Learner):
         model = self.recipe.model
         if model.rules != "auto":
             return model.rules
-        return min(MOST_RULES, max(16, round(_RULES_PER_EFFORT * model.effort)))
+        effort = model.effort * (_BLEND_EFFORT if model.blend else 1)
+        return min(MOST_RULES, max(16, round(_RULES_PER_EFFORT * effort)))
 
     def _booster(
         self, rows: EncodedRows, held_out: EncodedRows, most_rows: int, rng: np.random.Generator
@@ -77,7 +80,7 @@ class BoostedLearner(Learner):
 
         # More rows bear longer steps and larger trees. A larger budget affords shorter steps.
         count, effort = len(rows.targets), self._budget / _RULES_PER_EFFORT
-        rate = min(0.12 * (count / 500) ** 0.25 / effort**0.45, 0.5)
-        leaves = round(np.clip(8 * (max(effort, 1) * count / 8000) ** 0.2, 6, 24))
+        rate = min(0.13 * (count / 500) ** 0.32 / effort**0.45, 0.5)
+        leaves = round(np.clip(12 * (max(effort, 1) * count / 8000) ** 0.17, 6, 24))
         pace = Pace(rate, max(2, min(leaves, self._budget - 1)))
         return Booster(rows.subset(slice(most_rows)), held_out.columns, pace, rng, self.threads)

@@ -27,8 +27,8 @@ MOST_POPULATION_CELLS = 100_000_000
 _CLUSTERED_ROWS = 3000
 _POLISHING_STEPS = 8
 """Of Levenberg–Marquardt after Adam."""
-_TRIAL_STEPS = (12, 20)
-"""Levenberg–Marquardt has done most of its work by the second, and shows its pace by the first."""
+_TRIAL_SHARES = (0.24, 0.4)
+"""Of its steps. Levenberg–Marquardt has done most of its work by then, and shown its pace."""
 
 
 class ClusteredLearner(Learner):
@@ -118,11 +118,11 @@ class ClusteredLearner(Learner):
         on_step: OnStep,
     ) -> Member:
         steps = self._steps(candidate, trainer)
-        done = iter(range(1 + getattr(member.unfinished, "steps_taken", 0), steps + 1))
+        done = iter(range(1, steps + 1))
         rules = TRAINERS[trainer].refine(
             member, rows, steps, rng, self.threads, lambda error: on_step(next(done) / steps, error)
         )
-        return replace(member, rules=rules, unfinished=None)
+        return replace(member, rules=rules)
 
     def trial(
         self,
@@ -148,16 +148,15 @@ class ClusteredLearner(Learner):
         held_out: EncodedRows,
         rng: np.random.Generator,
     ) -> Trial:
-        fit, most = LevenbergMarquardt(member, self.threads), self._steps(candidate, "lm")
+        fit, most = LevenbergMarquardt(member, rows, rng, self.threads), self._steps(candidate, "lm")
         early, late = (
-            rows.unbiased(fit.run(rows, math.ceil(steps * most / 50), rng)).predict(
+            rows.unbiased(fit.run(math.ceil(share * most))).predict(
                 held_out.columns
             )
-            for steps in _TRIAL_STEPS
+            for share in _TRIAL_SHARES
         )
         pace = rmse(held_out.targets, late) / (rmse(held_out.targets, early) + 1e-100)
-        unfinished = replace(member, unfinished=fit) if fit.steps_taken < most else None
-        return Trial({candidate.rules: late}, unfinished, min(max(pace, 0.8), 1.0))
+        return Trial({candidate.rules: late}, min(max(pace, 0.8), 1.25))
 
     def _steps(self, candidate: Candidate, trainer: str) -> int:
         steps = TRAINERS[trainer].steps(self.recipe)

@@ -84,8 +84,6 @@ class Learner(ABC):
 class Trial(NamedTuple):
     outputs: dict[int, Floats]
     """For the held-out rows, by rule count. Trees give the smaller counts on their way too."""
-    member: Any = None
-    """From which the fit on all rows can go on."""
     outlook: float = 1.0
     """The error that the whole training can be expected to reach, as a share of this one's."""
     input_gains: Floats | None = None

@@ -40,50 +40,40 @@ def refine_lm(
     if len(start.rules) == 1:
         # One rule is a straight line, which has a direct solution.
         return replace(start.rules, consequents=training.line[None])
-    fit: LevenbergMarquardt = start.unfinished or LevenbergMarquardt(start, threads)
-    return fit.run(training, steps, rng, on_step)
+    return LevenbergMarquardt(start, training, rng, threads).run(steps, on_step)
 
 
 class LevenbergMarquardt:
     """Lowers ‖residuals‖² / noise + ‖(vector − prior means) / prior deviations‖²."""
 
-    def __init__(self, start: Member, threads: Threads) -> None:
-        self._start, self._threads, self.steps_taken = start, threads, 0
+    def __init__(
+        self, start: Member, training: EncodedRows, rng: np.random.Generator, threads: Threads
+    ) -> None:
+        self._rng, self._threads, self._steps_taken = rng, threads, 0
+        self._all_rows = training.subset(rng.permutation(len(training.targets))[:_MOST_ROWS])
+        self.parameters = Parameters(start, training)
+        self.vector = self.parameters.start
+        self._group_variances = np.ones(self.parameters.groups.max() + 1)
         self._damping = 10.0
         self._precision: type = np.float32
+        self.use(sample := self._all_rows.subset(slice(SAMPLED_ROWS)))
+        # A start that fits well already, as after a search, must not be traded for a tidier one.
+        start_error = rmse(sample.targets, start.rules.predict(sample.columns))
+        self._noise = max(min(_FIRST_NOISE * training.targets.std(), start_error) ** 2, 1e-12)
 
-    def run(
-        self,
-        training: EncodedRows,
-        steps: int,
-        rng: np.random.Generator,
-        on_step: Callable[[float], None] = lambda _: None,
-    ) -> RuleBase:
-        """Go on until `steps` are taken in all. The rows may be others than last time."""
-        order = rng.permutation(len(training.targets))
-        sample = training.subset(order[:SAMPLED_ROWS])
-        if not self.steps_taken:
-            self._begin(training, sample)
-        self.use(sample)
-        for step in range(self.steps_taken, steps):
-            if (rows := min(len(order), _MOST_ROWS) >> (steps - 1 - step)) > len(self.residuals):
-                self.use(training.subset(order[:rows]))
+    def run(self, steps: int, on_step: Callable[[float], None] = lambda _: None) -> RuleBase:
+        """Go on until `steps` are taken in all."""
+        for step in range(self._steps_taken, steps):
+            if (rows := len(self._all_rows.targets) >> (steps - 1 - step)) > len(self.residuals):
+                self.use(self._all_rows.subset(slice(rows)))
             linearised = self.linearise()
             self.descend(linearised)
             if step >= _FIRST_UPDATE and (step - _FIRST_UPDATE) % _UPDATE_EVERY == 0:
-                self.update_hyperparameters(linearised, rng)
-            self.steps_taken += 1
+                self.update_hyperparameters(linearised, self._rng)
+            self._steps_taken += 1
             on_step(float(np.sqrt(np.mean(self.residuals**2))))
         rules = self.parameters.rules(self.vector)
         return replace(rules, inverse_widths=np.abs(rules.inverse_widths))
-
-    def _begin(self, training: EncodedRows, sample: EncodedRows) -> None:
-        self.parameters = Parameters(self._start, training)
-        self.vector = self.parameters.start
-        self._group_variances = np.ones(self.parameters.groups.max() + 1)
-        # A start that fits well already, as after a search, must not be traded for a tidier one.
-        start_error = rmse(sample.targets, self._start.rules.predict(sample.columns))
-        self._noise = max(min(_FIRST_NOISE * training.targets.std(), start_error) ** 2, 1e-12)
 
     def use(self, training: EncodedRows) -> None:
         self._training = training

@@ -14,14 +14,14 @@ from anfis_cli.training.rows import EncodedRows
 from anfis_cli.training.threads import Threads, row_blocks
 from anfis_cli.training.trees.binning import bin_codes, make_axes
 
-_BINS, _DEPTH = 160, 8
+_BINS, _DEPTH = 250, 10
 _ROW_SHARE, _MOST_SAMPLED = 0.8, 30_000
 """Each tree's splits are sought on a sample of the rows."""
-_LUCK = 0.5
+_LUCK = 0.75
 """A split's gain is lowered by up to this share at random, so that the trees differ."""
-_SHRINKAGE, _RIDGE = 10.0, 2.0
+_SHRINKAGE, _RIDGE = 10.0, 1.5
 """Rows' worth of pull towards 0, in the search for splits and in the rules' constants."""
-_SOFTNESS = 1.0
+_SOFTNESS = 0.5
 """What a wider ramp may lose, in variances of the residuals."""
 _BLOCK_ROWS = 32_768
 
@@ -30,7 +30,7 @@ _BLOCK_ROWS = 32_768
 class Pace:
     rate: float
     leaves: int
-    leaf_rows: int = 3
+    leaf_rows: int = 2
 
 
 class Booster:

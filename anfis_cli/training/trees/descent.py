@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import lapack
 
+from anfis_cli.model.metrics import rmse
 from anfis_cli.arrays import Floats
 from anfis_cli.training.trees.cost import TreeCost
 from anfis_cli.training.trees.tree import Tree
@@ -14,7 +15,9 @@ TERMS_PER_RULE = 4
 _LEAST_GAIN = 3.0
 """What a term must save to stay, in variances of the noise."""
 _TRIES, _CONVERGED = 6, 0.9995
-_FIDELITY, _SHARPENINGS = 0.985, 4
+_SHARPENINGS = 5
+_GOOD_FIDELITY, _LEAST_FIDELITY, _PRICE = 0.99, 0.95, 1.02
+"""The least is had at any price. The good one may raise the training RMSE by this factor."""
 
 
 def solve_lines(tree: Tree, cost: TreeCost) -> Tree:
@@ -48,12 +51,16 @@ def descend(tree: Tree, cost: TreeCost, steps: int) -> Tree:
 def descend_faithfully(tree: Tree, cost: TreeCost, steps: int) -> Tree:
     """As `descend`, with ever more weight on the rules' own lines until they say what it does."""
     tree = descend(tree, cost, steps)
+    affordable = _PRICE * rmse(cost.targets, tree.predict(cost.design))
     for _ in range(_SHARPENINGS):
-        if tree.fidelity(cost.design) >= _FIDELITY:
+        if (fidelity := tree.fidelity(cost.design)) >= _GOOD_FIDELITY:
             break
-        cost = replace(cost, local_weight=2.5 * cost.local_weight, usual_slope=2 * cost.usual_slope)
-        steeper = np.minimum(tree.log_slopes + 0.3, cost.slope_limits(tree)[1])
-        tree = descend(replace(tree, log_slopes=steeper), cost, min(steps, 4))
+        cost = replace(cost, local_weight=2 * cost.local_weight, usual_slope=1.6 * cost.usual_slope)
+        steeper = np.minimum(tree.log_slopes + 0.25, cost.slope_limits(tree)[1])
+        sharper = descend(replace(tree, log_slopes=steeper), cost, min(steps, 4))
+        if fidelity >= _LEAST_FIDELITY and rmse(cost.targets, sharper.predict(cost.design)) > affordable:
+            break
+        tree = sharper
     return tree
 
 

@@ -25,7 +25,7 @@ from anfis_cli.runs import store
 from anfis_cli.runs.fitting import fit
 from anfis_cli.runs.folder import FILES, RunFolder
 from anfis_cli.runs.jobs import Job, identify
-from anfis_cli.runs.own_optimizer import OwnOptimizer
+from anfis_cli.runs.own_class import OwnClass
 from anfis_cli.tables.frame_table import FrameTable
 
 
@@ -104,7 +104,7 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
         dataset, data = load_dataset(
             settings.data, settings.split, Path(), notify=_warn, table=table
         )
-        own = OwnOptimizer.find(settings.optimizer, Path())
+        own = OwnClass.optimizer(settings.optimizer, Path())
         split = settings.split
         if dataset.times is None:
             split = split.model_copy(update={"shuffle": False})

@@ -42,15 +42,7 @@ seed: 0                      # the training's own random draws
 
 sweep:                       # only `anfis sweep` expands this
   optimizer.name: [tlbo, hho, pso, de, random]   # PSO and DE with their published constants
-  split.seed: {from: 0, to: 9}
-  cases:                     # Jang's rule in place of a search
-    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 0}
-    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 1}
-    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 2}
-    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 3}
-    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 4}
-    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 5}
-    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 6}
-    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 7}
-    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 8}
-    - {optimizer.name: none, refine: hybrid, refine_steps: 500, split.seed: 9}
+  cases:
+    - {optimizer.name: none, refine: hybrid, refine_steps: 500}   # Jang's rule in place of a search
+  across:                    # for the grid and the case alike
+    split.seed: {from: 0, to: 9}

@@ -41,4 +41,8 @@ def try_to_record_plan(
 
 
 def as_json(record: "Record") -> dict[str, Any]:
-    return record.to_json() | {"path": str(record.folder)}
+    baselines = {
+        name: each.model_dump(mode="json") | {"path": str(each.folder)}
+        for name, each in record.baselines.items()
+    }
+    return record.to_json() | {"baselines": baselines, "path": str(record.folder)}

@@ -7,10 +7,11 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from anfis_cli.cli import console
+from anfis_cli.text.numbers import rounded
 
 if TYPE_CHECKING:
-    from anfis_cli.runs.jobs import Job
-    from anfis_cli.runs.record import Record
+    from anfis_cli.runs.jobs import AnyJob
+    from anfis_cli.runs.record import PartScores
     from anfis_cli.sweep.running import Outcome
 
 Bar = Callable[[float, str], None]
@@ -20,10 +21,10 @@ def note_compiling() -> None:
     console.note("compiling for this machine; later runs start at once")
 
 
-def score(record: "Record") -> tuple[float, str]:
+def score(record: "PartScores") -> tuple[float, str]:
     """The RMSE to choose a run by, and that in words."""
     part = next(part for part in ("validation", "test", "train") if part in record.parts)
-    return record.parts[part].rmse, f"{part} RMSE {record.parts[part].rmse:.4g}"
+    return record.parts[part].rmse, f"{part} RMSE {rounded(record.parts[part].rmse)}"
 
 
 @contextmanager
@@ -64,13 +65,13 @@ class FitProgress:
         if stage != self._stage and not console.is_interactive():
             self._stage = stage
             console.note(f"training: {stage}")
-        self._show(share, stage if rmse is None else f"{stage}: training RMSE {rmse:.4g}")
+        self._show(share, stage if rmse is None else f"{stage}: training RMSE {rounded(rmse)}")
 
 
 class SweepProgress:
-    def __init__(self, reused: list["Outcome"], pending: list[tuple["Job", float]]) -> None:
+    def __init__(self, reused: list["Outcome"], pending: list[tuple["AnyJob", float]]) -> None:
         self.outcomes: list[Outcome] = []
-        self._best: dict[str, Record] = {}
+        self._best: dict[str, PartScores] = {}
         """By the data's checksum: errors on different data cannot be compared."""
         jobs = [*(outcome.job for outcome in reused), *(job for job, _ in pending)]
         # The best of several repeats is only the luckiest.
@@ -104,8 +105,8 @@ class SweepProgress:
         self._cost_left -= cost
         self._cost_done += cost * (outcome.state == "trained")
         if self._shows_best and (record := outcome.record):
-            best = self._best.get(record.data.checksum, record)
-            self._best[record.data.checksum] = min(best, record, key=score)
+            checksum = outcome.job.dataset.checksum
+            self._best[checksum] = min(self._best.get(checksum, record), record, key=score)
 
     def _outlook(self, latest: "Outcome") -> list[str]:
         words = []

@@ -28,8 +28,16 @@ MetricNames = Annotated[
     typer.Option(
         "--metrics",
         metavar="NAMES",
-        help="What to score, from rmse, mae, r2, r and rmse_scaled, with commas between. "
-        "The verdict is on the first.  [default: rmse,r2]",
+        help="What to score, from rmse, mae, r2, r, rmse_scaled, mape, cv_rmse, nmbe, willmott_d "
+        "and a20, with commas between. The verdict is on the first.  [default: rmse,r2]",
+    ),
+]
+LabelTexts = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--label",
+        metavar="NAME=TEXT",
+        help="What to call a column, key, value or baseline in print. Repeatable.",
     ),
 ]
 
@@ -46,6 +54,7 @@ def rank(
     metrics: MetricNames = None,
     out: Out = DEFAULT_OUT,
     overrides: Overrides = None,
+    labels: LabelTexts = None,
 ) -> None:
     """Score runs as the papers do, and say whether the winner is more than chance.
 
@@ -59,19 +68,22 @@ def rank(
       anfis rank configs/compare.yaml --by optimizer.name
       anfis rank runs --metrics mae,r --format csv > ranking.csv
     """
-    from anfis_cli.ranking import formats, sections
-    from anfis_cli.ranking.sources import rank_sources
+    from anfis_cli.ranking import formats, latex, sections
+    from anfis_cli.ranking.sources import rank_sources, use_labels
     from anfis_cli.ranking.table import parse_metrics
+    from anfis_cli.text.labels import parse_labels
 
     # Scripts rely on the columns of CSV and JSON, so those never change with the runs.
     for_people = output_format not in ("csv", "json")
-    scored = parse_metrics(metrics or [])
+    scored, typed = parse_metrics(metrics or []), parse_labels(labels or [])
     ranking = rank_sources(
         sources, by, scored, out, overrides or [], console.note, may_choose_key=for_people
     )
     if not ranking.tables:
         fail_if_incomplete(ranking)
     gaps = sections.gaps_sentence(ranking.missing, ranking.damaged)
+    if output_format in ("markdown", "latex"):
+        use_labels(ranking.tables, typed)
     if output_format == "csv":
         console.say(formats.as_csv(ranking.tables, complete=not gaps))
     elif output_format == "json":
@@ -79,7 +91,7 @@ def rank(
     elif output_format == "markdown":
         console.say(formats.as_markdown(sections.sections(ranking.tables), gaps))
     elif output_format == "latex":
-        console.say(formats.as_latex(sections.sections(ranking.tables), gaps))
+        console.say(latex.as_latex(sections.sections(ranking.tables), gaps))
     else:
         console.say(_as_text(sections.sections(ranking.tables), gaps))
     fail_if_incomplete(ranking)

@@ -14,7 +14,8 @@ from anfis_cli.errors import InputError
 from anfis_cli.runs.lookup import DEFAULT_OUT, command_line
 
 if TYPE_CHECKING:
-    from anfis_cli.runs.jobs import Job
+    from anfis_cli.runs.jobs import AnyJob
+    from anfis_cli.runs.record import Record
     from anfis_cli.sweep.running import Outcome, Pool
 
 
@@ -52,13 +53,14 @@ def sweep(
     part = _parse_shard(shard) if shard is not None else None
     config, everything = preparing.read_jobs(path, overrides, out, sweep=True)
 
+    from anfis_cli.runs.jobs import with_baselines
     from anfis_cli.sweep import running
 
-    jobs = everything
+    jobs = with_baselines(everything)
     if part:
         from anfis_cli.sweep.schedule import shard as shard_of
 
-        jobs = shard_of(everything, *part)
+        jobs = shard_of(jobs, *part)
     reused = {job.folder: (job, r) for job in jobs if not force and (r := running.finished(job))}
     pending = []
     if unfinished := [job for job in jobs if job.folder not in reused]:
@@ -78,10 +80,11 @@ def sweep(
             tally.follow(running.run_all(to_train, pool, force, console.note))
     order = {job.folder: position for position, job in enumerate(jobs)}
     outcomes = sorted(tally.outcomes, key=lambda outcome: order[outcome.job.folder])
+    records = running.records_of(outcomes)
     if as_json:
-        _print_json(outcomes)
+        _print_json(outcomes, records)
     else:
-        _show_summary(outcomes, command_line("rank", path, out, overrides or []))
+        _show_summary(outcomes, records, command_line("rank", path, out, overrides or []))
     if failures := [outcome for outcome in outcomes if outcome.state == "failed"]:
         console.note(f"error: {len(failures)} run(s) failed. The next sweep tries them again:")
         for outcome in failures:
@@ -97,7 +100,7 @@ def _parse_shard(text: str) -> tuple[int, int]:
 
 
 @contextmanager
-def _local(jobs: list["Job"], cores: int | None) -> Iterator["Pool"]:
+def _local(jobs: list["AnyJob"], cores: int | None) -> Iterator["Pool"]:
     from anfis_cli.sweep.running import Pool
     from anfis_cli.sweep.workers import Workers, usable_cores
 
@@ -113,7 +116,7 @@ def _local(jobs: list["Job"], cores: int | None) -> Iterator["Pool"]:
 
 
 @contextmanager
-def _remote(jobs: list["Job"], cores: int | None, scheduler: str) -> Iterator["Pool"]:
+def _remote(jobs: list["AnyJob"], cores: int | None, scheduler: str) -> Iterator["Pool"]:
     from anfis_cli.sweep.cluster import Cluster
     from anfis_cli.sweep.running import Pool
 
@@ -121,7 +124,7 @@ def _remote(jobs: list["Job"], cores: int | None, scheduler: str) -> Iterator["P
         yield Pool(cluster.perform, min(cores or cluster.slots(), len(jobs)), threads=1)
 
 
-def _show_plan(jobs: list["Job"], reused: list["Job"], force: bool, as_json: bool) -> None:
+def _show_plan(jobs: list["AnyJob"], reused: list["AnyJob"], force: bool, as_json: bool) -> None:
     from anfis_cli.sweep.schedule import reasons
 
     why = ["--force"] * len(jobs) if force else reasons(jobs)
@@ -139,7 +142,7 @@ def _show_plan(jobs: list["Job"], reused: list["Job"], force: bool, as_json: boo
     console.say(f"{len(jobs)} to train, {len(reused)} to reuse")
 
 
-def _named(job: "Job") -> dict[str, str]:
+def _named(job: "AnyJob") -> dict[str, str]:
     return {"id": job.id, "label": job.label}
 
 
@@ -148,22 +151,22 @@ def _counts(outcomes: list["Outcome"]) -> dict[str, int]:
     return {state: states[state] for state in ("trained", "reused", "failed")}
 
 
-def _print_json(outcomes: list["Outcome"]) -> None:
-    runs = [preparing.as_json(outcome.record) for outcome in outcomes if outcome.record]
+def _print_json(outcomes: list["Outcome"], records: list["Record"]) -> None:
+    runs = list(map(preparing.as_json, records))
     failures = [_named(each.job) | {"cause": each.cause} for each in outcomes if not each.record]
-    results = _results(outcomes)
+    results = _results(records)
     print(json.dumps({**_counts(outcomes), "results": results, "runs": runs, "failures": failures}))
 
 
-def _results(outcomes: list["Outcome"]) -> list[dict[str, Any]]:
+def _results(records: list["Record"]) -> list[dict[str, Any]]:
     from anfis_cli.ranking.summary import sweep_results
 
-    return sweep_results([outcome.record for outcome in outcomes if outcome.record])
+    return sweep_results(records)
 
 
-def _show_summary(outcomes: list["Outcome"], rank_command: str) -> None:
+def _show_summary(outcomes: list["Outcome"], records: list["Record"], rank_command: str) -> None:
     console.say(", ".join(f"{count} {state}" for state, count in _counts(outcomes).items()))
-    results = _results(outcomes)
+    results = _results(records)
     for result in results:
         console.say("\n  ".join(result["sentences"]))
     if results:

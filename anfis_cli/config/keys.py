@@ -16,7 +16,7 @@ SECTIONS: dict[str, type[BaseModel]] = {
 KEYS: list[Key] = [(name,) for name in Settings.model_fields] + [
     (name, key) for name, section in SECTIONS.items() for key in section.model_fields
 ]
-OPEN: list[Key] = [("data", "units"), ("optimizer", "parameters")]
+OPEN: list[Key] = [("data", "units"), ("optimizer", "parameters"), ("labels",)]
 """Mappings whose keys the user chooses."""
 
 
@@ -26,8 +26,11 @@ def dotted(key: Key) -> str:
 
 def parse_key(text: str, node: Node) -> Key:
     # A column's name, as in data.units.NAME, may itself hold dots.
+    for mapping in OPEN:
+        if text.startswith(prefix := f"{dotted(mapping)}."):
+            return *mapping, text.removeprefix(prefix)
     key = tuple(text.split(".", 2))
-    if key not in KEYS and key[:2] not in OPEN:
+    if key not in KEYS:
         raise node.error(unknown_key(key))
     return key
 

@@ -10,7 +10,7 @@ from anfis_cli.config import implied
 from anfis_cli.config.document import Key, Node, read_document, read_value
 from anfis_cli.config.keys import Assignments, assign, covers, dotted, find, parse_key
 from anfis_cli.config.schema import DataSettings, Settings
-from anfis_cli.config.sweep import Sweep, check_size, read_sweep
+from anfis_cli.config.sweep import ACROSS, Sweep, check_size, read_sweep
 from anfis_cli.config.validation import validate
 from anfis_cli.errors import InputError
 
@@ -34,7 +34,7 @@ def load_config(path: Path, overrides: Sequence[str] = (), *, sweep: bool) -> Co
     written = read_sweep(section)
     plan = written.without([*fixed, *implied.displaced_budget(fixed)])
     check_size(plan.size(), section or tree)
-    swept = set(plan.axes)
+    swept = set(plan.axes) | set(plan.across)
 
     points = list(plan.points()) if sweep else [{}]
     as_written = [validate(_merged(tree, point, fixed, swept)) for point in points]
@@ -77,11 +77,19 @@ def _read(path: Path, overrides: Sequence[str]) -> tuple[Node, Node | None, Assi
         if name == "sweep":
             section = node
         elif name.startswith("sweep."):
-            section = assign(section or Node(None, node.place), (name[len("sweep.") :],), node)
+            section = _with_swept(section or Node(None, node.place), name, node)
         else:
             key = parse_key(name, node)
             fixed = {old: value for old, value in fixed.items() if old != key} | {key: node}
     return Node(entries, document.place), section, fixed
+
+
+def _with_swept(section: Node, name: str, values: Node) -> Node:
+    """New values for a key replace its old ones, whether in the grid or under `across`."""
+    key = name.removeprefix("sweep.")
+    inner = key.removeprefix(f"{ACROSS}.")
+    is_across = inner != key or find(section, (ACROSS, key))
+    return assign(section, (ACROSS, inner) if is_across else (key,), values)
 
 
 def _merged(tree: Node, point: Assignments, fixed: Assignments, swept: set[Key]) -> Node:

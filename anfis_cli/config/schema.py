@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from anfis_cli.config import spelling
+from anfis_cli.config.baselines import BaselineSettings
 from anfis_cli.config.fields import (
     ANY_CASE,
     ONE_OR_MORE,
@@ -69,4 +70,10 @@ class _Rows(Frozen):
 
 
 class Settings(Recipe, _Rows):
-    pass
+    baselines: Annotated[tuple[BaselineSettings, ...], BeforeValidator(spelling.one_or_more)] = ()
+    method: Annotated[str, Field(min_length=1, max_length=200)] | None = None
+    labels: dict[str, str] = {}
+
+
+PRESENTATION = {"baselines", "method", "labels"}
+"""Keys that change what is shown beside a run, and not the run."""

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from anfis_cli.config.document import Key, Node
 from anfis_cli.config.keys import OPEN, SECTIONS, Assignments, covers, dotted, parse_key
@@ -11,52 +12,71 @@ from anfis_cli.config.spelling import decimal
 
 MAX_RUNS = 100_000
 _RANGE_KEYS = {"from", "to", "step"}
+ACROSS = "across"
+
+Axes = dict[Key, list[Node]]
 
 
 @dataclass(frozen=True)
 class Sweep:
-    axes: dict[Key, list[Node]]
+    axes: Axes
     cases: list[Assignments]
+    across: Axes
+    """Crossed with the grid and with each case."""
 
     def swept(self) -> set[Key]:
-        return set(self.axes).union(*self.cases)
+        return set(self.axes).union(self.across, *self.cases)
 
     def without(self, fixed: list[Key]) -> "Sweep":
-        def is_free(key: Key) -> bool:
-            return not any(covers(outer, key) for outer in fixed)
+        def free(values: dict[Key, Any]) -> dict[Key, Any]:
+            return {
+                key: value
+                for key, value in values.items()
+                if not any(covers(outer, key) for outer in fixed)
+            }
 
-        return Sweep(
-            {key: values for key, values in self.axes.items() if is_free(key)},
-            [{key: node for key, node in case.items() if is_free(key)} for case in self.cases],
-        )
+        return Sweep(free(self.axes), list(map(free, self.cases)), free(self.across))
 
     def size(self) -> int:
-        full = math.prod(map(len, self.axes.values()))
-        return len(self.cases) + (full if self.axes or not self.cases else 0)
+        grid = math.prod(map(len, self.axes.values())) if self._has_grid else 0
+        return (grid + len(self.cases)) * math.prod(map(len, self.across.values()))
 
     def points(self) -> Iterator[Assignments]:
-        if self.axes or not self.cases:
-            for values in itertools.product(*self.axes.values()):
-                yield dict(zip(self.axes, values, strict=True))
-        yield from self.cases
+        for point in itertools.chain(_grid(self.axes) if self._has_grid else [], self.cases):
+            # A case that sets a key itself keeps its own value.
+            others = {key: values for key, values in self.across.items() if key not in point}
+            yield from (point | each for each in _grid(others))
+
+    @property
+    def _has_grid(self) -> bool:
+        return bool(self.axes) or not self.cases
 
 
 def read_sweep(section: Node | None) -> Sweep:
     if section is None or section.value is None:
-        return Sweep({}, [])
+        return Sweep({}, [], {})
     if not isinstance(section.value, dict):
         raise section.error("sweep must map keys to their values, as in  seed: [0, 1, 2]")
     entries = dict(section.value)
     cases = entries.pop("cases", Node([], section.place))
     if not isinstance(cases.value, list) or not all(isinstance(c.value, dict) for c in cases.value):
         raise cases.error("sweep.cases must be a list of mappings, as in  - {model.rules: 5}")
-    axes = _flatten(Node(entries, section.place))
+    across = entries.pop(ACROSS, Node({}, section.place))
+    if not isinstance(across.value, dict):
+        raise across.error("sweep.across must map keys to their values, as in  seed: [0, 1, 2]")
+    grid = Node(entries, section.place)
+    return Sweep(_axes(grid), [_flatten(case) for case in cases.value], _axes(across))
+
+
+def _axes(mapping: Node) -> Axes:
+    axes = _flatten(mapping)
     # Ranges are counted before any is written out.
-    check_size(math.prod(_length(key, node) for key, node in axes.items()), section)
-    return Sweep(
-        {key: _values(key, node) for key, node in axes.items()},
-        [_flatten(case) for case in cases.value],
-    )
+    check_size(math.prod(_length(key, node) for key, node in axes.items()), mapping)
+    return {key: _values(key, node) for key, node in axes.items()}
+
+
+def _grid(axes: Axes) -> Iterator[Assignments]:
+    return (dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values()))
 
 
 def check_size(runs: int, node: Node) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from anfis_cli.config import baselines
 from anfis_cli.config.document import Key, Node
 from anfis_cli.config.keys import KEYS, OPEN, SECTIONS, dotted, find, unknown_key
 from anfis_cli.config.schema import Settings
@@ -28,14 +29,17 @@ def validate(tree: Node) -> Settings:
     for section in SECTIONS:
         if values.get(section, {}) is None:
             values[section] = {}
-    for section, key in OPEN:
-        if isinstance(values.get(section), dict) and values[section].get(key, {}) is None:
-            values[section][key] = {}
+    for *parents, key in OPEN:
+        home = values.get(parents[0]) if parents else values
+        if isinstance(home, dict) and home.get(key, {}) is None:
+            home[key] = {}
     try:
         settings = Settings.model_validate(values)
     except ValidationError as error:
         raise _first_fault(tree, error.errors()) from None
     _check_split(tree, settings)
+    if fault := baselines.fault_in(settings.baselines):
+        raise _nearest(tree, ("baselines",)).error(fault)
     return settings
 
 
@@ -54,6 +58,8 @@ def _check_split(tree: Node, settings: Settings) -> None:
 def _first_fault(tree: Node, errors: list[Any]) -> InputError:
     # A misspelt key also makes the right one missing; the misspelling is the cause.
     first = next((error for error in errors if error["type"] == "extra_forbidden"), errors[0])
+    if first["loc"][0] == "baselines":
+        return _nearest(tree, ("baselines",)).error(baselines.FORMS)
     if first["type"] == "extra_forbidden":
         return _nearest(tree, first["loc"]).error(unknown_key(first["loc"]))
     key = _key_of(first)

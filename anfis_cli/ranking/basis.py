@@ -47,7 +47,7 @@ def repeats_phrase(row: ScoreRow, part: str) -> str:
     """How the row's runs make one figure. Empty for a single run."""
     if not row.is_pooled(part):
         return f"averaged over {len(row.runs):,} repeats" if len(row.runs) > 1 else ""
-    folds, rounds = row.runs[0].config.split.folds or 0, row.cross_validations
+    folds, rounds = row.runs[0].config.split.folds or 0, len(row.pools)
     if len(row.runs) < folds * rounds:
         return f"pooled over only {len(row.runs):,} of {folds * rounds:,} folds"
     pooled = f"pooled over {folds:,} folds"

@@ -1,26 +1,25 @@
-"""Scoring tables as CSV, JSON, Markdown and LaTeX."""
+"""Scoring tables as CSV, JSON and Markdown."""
 
 import csv
 import io
 import json
 import re
+from collections.abc import Collection
 from typing import Any
 
+from anfis_cli.model.scores import METRIC_NAMES, RELATIVE_METRICS
 from anfis_cli.ranking.basis import tested_on
-from anfis_cli.ranking.scoring import distinguishing_keys
+from anfis_cli.ranking.scoring import distinguishing_keys, spread
 from anfis_cli.ranking.sections import Section, TextTable, table_basis
 from anfis_cli.ranking.significance import LEAST_REPEATS
 from anfis_cli.ranking.table import (
-    METRIC_NAMES,
     PAPERS_METRICS,
     ScoreRow,
     ScoreTable,
-    key_name,
-    setting_text,
 )
-from anfis_cli.ranking.verdict import caveats, verdict
+from anfis_cli.ranking.verdict import baselines_verdict, caveats, verdict
 from anfis_cli.runs.record import PARTS
-from anfis_cli.text.latex import PREAMBLE, escape
+from anfis_cli.text.labels import key_name, setting_text
 from anfis_cli.text.wording import one_line
 
 _PAPERS_COLUMNS = [f"{part}_{metric}" for part in ("train", "test") for metric in PAPERS_METRICS]
@@ -31,18 +30,18 @@ _MARKDOWN_SPECIALS = re.compile(r"[\\`*\[\]<>|&$~#@]|(?<![^\W_])_|_(?![^\W_])")
 def as_csv(tables: list[ScoreTable], complete: bool) -> str:
     keys = distinguishing_keys(tables)
     lines = [
-        _fields(table, row)
+        fields
         | ({"table": number} if len(tables) > 1 else {})
-        | {key_name(key): row.values.get(key) for key in keys if key != table.by}
+        | {key_name(key): (row.values or table.values).get(key) for key in keys if key != table.by}
         | ({"complete": complete} if row.runs else {})
         for number, table in enumerate(tables, 1)
-        for row in table.rows
+        for row, fields in _csv_rows(table)
     ]
     text = io.StringIO()
     header = list(dict.fromkeys(name for line in lines for name in line))
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_csv_cell, header))
-    writer.writerows([_csv_cell(line.get(name)) for name in header] for line in lines)
+    writer.writerow(map(csv_cell, header))
+    writer.writerows([csv_cell(line.get(name)) for name in header] for line in lines)
     return text.getvalue().rstrip("\n")
 
 
@@ -67,6 +66,13 @@ def as_json(tables: list[ScoreTable], missing: list[str], damaged: list[str]) ->
                     _fields(table, row) | {"runs": [str(run.folder) for run in row.runs]}
                     for row in table.rows
                 ],
+                "baselines": [
+                    {"name": row.value}
+                    | _baseline_fields(table, row)
+                    | {"runs": [str(run.folder) for run in row.runs]}
+                    for row in table.baselines
+                ],
+                "baselines_verdict": baselines_verdict(table),
             }
             for table in tables
         ],
@@ -80,33 +86,20 @@ def as_markdown(sections: list[Section], gaps: str | None) -> str:
         if section.title:
             blocks.append(f"### {_markdown(section.title)}")
         blocks += map(_markdown_grid, section.grids)
+        if grid := section.spreads:
+            blocks += [_markdown(grid.caption), _markdown_grid(grid)]
         blocks += map(_markdown, section.remarks)
     return "\n\n".join(blocks)
-
-
-def as_latex(sections: list[Section], gaps: str | None) -> str:
-    """Plain `tabular`s, which need no package."""
-    blocks = [rf"\textbf{{{escape(gaps)}}}"] if gaps else []
-    for section in sections:
-        if section.title:
-            blocks.append(rf"\noindent\textbf{{{escape(section.title)}}}")
-        blocks += [_latex_grid(grid) for grid in section.grids]
-        blocks += map(escape, section.remarks)
-    latex = "\n\n".join(blocks)
-    return f"{PREAMBLE}\n\n{latex}" if r"\unicodecharacter" in latex else latex
 
 
 def _fields(table: ScoreTable, row: ScoreRow) -> dict[str, Any]:
     """The papers' columns, always there and in their order, and then the others."""
     fields = {key_name(table.by): row.value} | dict.fromkeys(_PAPERS_HEADER)
-    for part in PARTS:
-        if part != "validation" or part in table.parts:
-            columns = (f"{part}_{metric}" for metric in METRIC_NAMES)
-            fields |= {column: row.means[column] for column in columns if column in row.means}
+    fields |= _measures(table, row, [name for name in METRIC_NAMES if name not in RELATIVE_METRICS])
     fields |= {f"{column}_score": score for column, score in row.scores.items()}
     fields |= {"total": row.total, "rank": row.rank}
     if not row.runs:
-        return fields
+        return fields | _measures(table, row, RELATIVE_METRICS)
     low, high = table.interval(row) or (None, None)
     p_values = table.comparison.p_values if table.comparison else {}
     return fields | {
@@ -122,7 +115,31 @@ def _fields(table: ScoreTable, row: ScoreRow) -> dict[str, Any]:
         "dropped_rows": row.runs[0].data.dropped_rows,
         "pooled": row.is_pooled("test"),
         "expected_rmse": table.expected_rmse if row is table.best else None,
+        **_measures(table, row, RELATIVE_METRICS),
     }
+
+
+def _csv_rows(table: ScoreTable) -> list[tuple[ScoreRow, dict[str, Any]]]:
+    return [(row, _fields(table, row)) for row in table.rows] + [
+        (row, {"baseline": row.value} | _baseline_fields(table, row)) for row in table.baselines
+    ]
+
+
+def _baseline_fields(table: ScoreTable, row: ScoreRow) -> dict[str, Any]:
+    p_values = table.against_baselines.p_values if table.against_baselines else {}
+    return _measures(table, row, METRIC_NAMES) | {
+        "repeats": len(row.runs),
+        f"{table.deciding}_sd": spread(row, table.deciding)[1],
+        "p_holm": p_values.get(table.baselines.index(row)),
+        "seconds": row.means["seconds"],
+        "pooled": row.is_pooled("test"),
+    }
+
+
+def _measures(table: ScoreTable, row: ScoreRow, metrics: Collection[str]) -> dict[str, Any]:
+    parts = [part for part in PARTS if part != "validation" or part in table.parts]
+    columns = [f"{part}_{metric}" for part in parts for metric in metrics]
+    return {column: row.means[column] for column in columns if column in row.means}
 
 
 def _whole(value: float | None) -> float | None:
@@ -142,7 +159,7 @@ def _tests(table: ScoreTable) -> dict[str, Any] | None:
     }
 
 
-def _csv_cell(value: Any) -> str:
+def csv_cell(value: Any) -> str:
     if value is None:
         return ""
     text = one_line(setting_text(value))
@@ -158,10 +175,3 @@ def _markdown_grid(grid: TextTable) -> str:
     rule = [":--"] * grid.text_columns + ["--:"] * (len(grid.header) - grid.text_columns)
     header, *rows = ([_markdown(cell) for cell in row] for row in (grid.header, *grid.rows))
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
-
-
-def _latex_grid(grid: TextTable) -> str:
-    alignment = "l" * grid.text_columns + "r" * (len(grid.header) - grid.text_columns)
-    header, *rows = (" & ".join(map(escape, row)) + r" \\" for row in (grid.header, *grid.rows))
-    opening = rf"\noindent\begin{{tabular}}{{{alignment}}}"
-    return "\n".join([opening, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"])

@@ -9,6 +9,7 @@ from anfis_cli.errors import InputError, suggestion
 from anfis_cli.runs.record import Record
 
 POPULATION = "optimizer.population"
+METHOD = "method"
 REPEAT_KEYS = ("split.seed", "split.fold", "seed")
 # These are no settings, but runs that differ in them are not repeats of each other.
 FINGERPRINTS = ("data.checksum", "optimizer.checksum", "revision")
@@ -51,7 +52,7 @@ def flatten(config: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
 
 
 def dotted_settings(run: Record) -> Values:
-    return dict(flatten(run.config.model_dump()))
+    return dict(flatten(run.config.model_dump(exclude={"baselines", "labels"})))
 
 
 def find_key(typed: str, runs: list[Record]) -> str:
@@ -97,18 +98,26 @@ def group_settings(settings: list[Repeats], by: str) -> list[Group]:
 
 
 def only_varied_key(settings: list[Repeats]) -> str | None:
-    """The key that orders each task's settings in one table, if the population is not varied."""
+    """The key that orders each task's settings in one table, if the population is not varied.
+
+    Named methods may each have a population of their own.
+    """
     varied = differing([setting.values for setting in settings])
+    if METHOD in varied and _gives_one_table_each(settings, METHOD):
+        return METHOD
     if len({setting.values[POPULATION] for setting in _searching(settings)}) > 1:
         return None
     candidates = [key for key in varied if not key.startswith("data.") or key in _COLUMN_KEYS[1:]]
     for key in sorted(candidates, key=lambda key: (key != "optimizer.name", key == "name")):
-        if key not in FINGERPRINTS:
-            groups = group_settings(settings, key)
-            one_table_each = len(groups) == len({group.task for group in groups})
-            if one_table_each and any(len(group.settings) > 1 for group in groups):
-                return key
+        if key not in FINGERPRINTS and _gives_one_table_each(settings, key):
+            return key
     return None
+
+
+def _gives_one_table_each(settings: list[Repeats], by: str) -> bool:
+    groups = group_settings(settings, by)
+    one_table_each = len(groups) == len({group.task for group in groups})
+    return one_table_each and any(len(group.settings) > 1 for group in groups)
 
 
 def differing(many: list[Values]) -> list[str]:
@@ -164,7 +173,7 @@ def _method_keys(settings: list[Repeats]) -> set[str]:
 def _own_keys(settings: list[Repeats], by: str) -> set[str]:
     """Keys that belong to a value of `by`, whichever experiment set them."""
     keys = _method_keys(settings)
-    if by == "name":
+    if by in ("name", METHOD):
         return keys
     if by in _COLUMN_KEYS:
         return {"data.categorical", "data.checksum"}

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from anfis_cli.errors import InputError
+from anfis_cli.model.scores import METRIC_NAMES
 from anfis_cli.ranking.groups import POPULATION
-from anfis_cli.ranking.table import METRIC_NAMES, PARTS, ScoreRow, ScoreTable, key_name
+from anfis_cli.ranking.table import PARTS, ScoreRow, ScoreTable
 from anfis_cli.tables import file_table as reader
 from anfis_cli.tables.column import Column
 from anfis_cli.tables.names import find_column, is_unnamed
 from anfis_cli.tables.reading import Reading
+from anfis_cli.text.labels import key_name
 
 _MEASURES = [f"{part}_{metric}" for part in PARTS for metric in METRIC_NAMES]
 
@@ -41,6 +43,8 @@ def rank_file(
     scored = [name for name in measures if name.partition("_")[2] in metrics]
     tables: dict[str, list[int]] = {}
     for row in range(len(lines)):
+        if _is_baseline(names, columns, key, row):
+            continue
         tables.setdefault(
             columns[names.index("table")].text(row) if "table" in names else "", []
         ).append(row)
@@ -65,6 +69,12 @@ def rank_file(
         ]
         found.append(ScoreTable(by, entries, metrics, values))
     return found
+
+
+def _is_baseline(names: list[str], columns: list[Column], key: int, row: int) -> bool:
+    """`rank` writes these with no setting, and they earn no points."""
+    named = "baseline" in names and columns[names.index("baseline")].text(row)
+    return bool(named) and not columns[key].text(row)
 
 
 def _plain(name: str) -> str:

@@ -1,18 +1,22 @@
 """From stored runs to scored tables."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import asdict
 from statistics import fmean
+from typing import Any
 
+from anfis_cli.model.scores import METRIC_NAMES
 from anfis_cli.ranking.basis import scored_rows
 from anfis_cli.ranking.groups import (
     FINGERPRINTS,
     Group,
     Repeats,
+    Values,
     differing,
     group_settings,
 )
-from anfis_cli.ranking.pooling import CrossValidation, cross_validations
+from anfis_cli.ranking.pooling import cross_validations
 from anfis_cli.ranking.selection import expected_rmse
 from anfis_cli.ranking.significance import (
     Sample,
@@ -21,14 +25,16 @@ from anfis_cli.ranking.significance import (
     margin,
     standard_deviation,
 )
-from anfis_cli.ranking.table import METRIC_NAMES, PARTS, ScoreRow, ScoreTable, loss
-from anfis_cli.runs.record import PartScores, Record
+from anfis_cli.ranking.table import PARTS, ScoreRow, ScoreTable, loss
+from anfis_cli.runs.record import BaselineRecord, PartScores, Record
 
 _DATA = ["data.source", "data.target"]
 
 
 def rank_settings(settings: list[Repeats], by: str, metrics: tuple[str, ...]) -> list[ScoreTable]:
-    return [_table(group, by, metrics) for group in group_settings(settings, by)]
+    tables = [_table(group, by, metrics) for group in group_settings(settings, by)]
+    _add_baselines(tables)
+    return tables
 
 
 def distinguishing_keys(tables: list[ScoreTable]) -> list[str]:
@@ -64,16 +70,25 @@ def typical_run(table: ScoreTable, row: ScoreRow) -> Record:
     return ordered[len(ordered) // 2]
 
 
+def spread(row: ScoreRow, column: str) -> tuple[float | None, float | None]:
+    """The mean and the standard deviation of the row's runs, each fold counting as one."""
+    values = [value for run in row.runs if (value := measure(run, column)) is not None]
+    return fmean(values) if values else None, standard_deviation(values) if values[1:] else None
+
+
 def _table(group: Group, by: str, metrics: tuple[str, ...]) -> ScoreTable:
-    runs = [[each.repeats[key] for key in sorted(each.repeats, key=str)] for each in group.settings]
-    pools = [cross_validations(repeats) for repeats in runs]
-    rows = [_row(*each, by) for each in zip(group.settings, runs, pools, strict=True)]
+    rows = [
+        _row(
+            each.values.get(by),
+            each.values,
+            [each.repeats[key] for key in sorted(each.repeats, key=str)],
+        )
+        for each in group.settings
+    ]
     table = ScoreTable(by, rows, metrics, group.values, group.companions, group.task)
-    samples = [_sample(table, row, pooled) for row, pooled in zip(rows, pools, strict=True)]
+    samples = [_sample(row, table.deciding) for row in rows]
     for row, sample in zip(rows, samples, strict=True):
-        values = [value for run in row.runs if (value := measure(run, table.deciding)) is not None]
-        row.sd = standard_deviation(values) if len(values) > 1 else None
-        row.margin = margin(sample)
+        row.sd, row.margin = spread(row, table.deciding)[1], margin(sample)
     if len(rows) > 1 and all(sample.losses for sample in samples):
         best = rows.index(table.best)
         # Another test fraction or grouping holds out other rows, whatever the split's seed.
@@ -85,19 +100,44 @@ def _table(group: Group, by: str, metrics: tuple[str, ...]) -> ScoreTable:
     return table
 
 
-def _row(setting: Repeats, runs: list[Record], pools: list[CrossValidation], by: str) -> ScoreRow:
+def _add_baselines(tables: list[ScoreTable]) -> None:
+    """Set beside each table the baselines that were fitted on all its best setting's splits."""
+    fitted: dict[Hashable, dict[str, BaselineRecord]] = defaultdict(dict)
+    for run in (run for table in tables for row in table.rows for run in row.runs):
+        if run.baselines:
+            fitted[_rows_of(run)] |= run.baselines
+    for table in tables if fitted else ():
+        splits = {_rows_of(run): run for run in table.best.runs}
+        table.baselines = [
+            _row(name, {}, [run.as_baseline(fitted[key][name]) for key, run in splits.items()])
+            for name in fitted[next(iter(splits))]
+            if all(name in fitted[key] for key in splits)
+        ]
+        samples = [_sample(row, table.reported) for row in (*table.baselines, table.best)]
+        if table.baselines and all(sample.losses for sample in samples):
+            # Any of the settings could have been the best.
+            family = len(table.baselines) * len(table.rows)
+            table.against_baselines = compare(samples, len(table.baselines), family=family)
+
+
+def _rows_of(run: Record) -> Hashable:
+    return run.data.checksum, run.config.split
+
+
+def _row(value: Any, values: Values, runs: list[Record]) -> ScoreRow:
     def means(results: Sequence[PartScores]) -> dict[str, float | None]:
+        parts = {part: [each.scores(part) for each in results] for part in PARTS}
         return {
-            f"{part}_{metric}": mean_of([each.measure(part, metric) for each in results])
-            for part in PARTS
+            f"{part}_{metric}": mean_of([getattr(each, metric) for each in scores if each])
+            for part, scores in parts.items()
             for metric in METRIC_NAMES
         }
 
-    row = ScoreRow(setting.values.get(by), means(runs), setting.values, runs)
-    row.line, row.cross_validations = means([run.baseline for run in runs]), len(pools)
-    if pools:
-        own = [asdict(pool.folds.scores()) for pool in pools]
-        line = [pool.line_scores() for pool in pools]
+    row = ScoreRow(value, means(runs), values, runs)
+    row.line, row.pools = means([run.baseline for run in runs]), cross_validations(runs)
+    if row.pools:
+        own = [asdict(pool.folds.scores()) for pool in row.pools]
+        line = [pool.line_scores() for pool in row.pools]
         for figures, pooled in ((row.means, own), (row.line, line)):
             for metric in METRIC_NAMES:
                 figures[f"test_{metric}"] = mean_of([each.get(metric) for each in pooled])
@@ -106,15 +146,18 @@ def _row(setting: Repeats, runs: list[Record], pools: list[CrossValidation], by:
     return row
 
 
-def _sample(table: ScoreTable, row: ScoreRow, pools: list[CrossValidation]) -> Sample:
-    part = table.deciding_part
+def _sample(row: ScoreRow, column: str) -> Sample:
+    part, _, metric = column.partition("_")
     if row.is_pooled(part):
-        runs = [run for pool in pools for run in pool.runs]
-        values = [value for pool in pools for value in pool.folds.contributions(table.metrics[0])]
+        runs = [run for pool in row.pools for run in pool.runs]
+        values = [value for pool in row.pools for value in pool.folds.contributions(metric)]
     else:
-        runs, values = row.runs, [measure(run, table.deciding) for run in row.runs]
+        runs, values = row.runs, [measure(run, column) for run in row.runs]
+    # One sign for all the results, so that their mean is the row's loss, as for a bias it must be.
+    mean = row.means[column] or 1.0
+    sign = loss(column, mean) / mean
     results = [
-        (scored_rows(run, part), loss(table.deciding, value))
+        (scored_rows(run, part), sign * value)
         for run, value in zip(runs, values, strict=True)
         if value is not None
     ]

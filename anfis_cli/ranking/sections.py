@@ -1,22 +1,22 @@
 """Each table as rounded text, for the terminal, Markdown, LaTeX and the page alike."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from anfis_cli.model.scores import METRIC_NAMES
 from anfis_cli.ranking.basis import basis, repeats_phrase
-from anfis_cli.ranking.groups import POPULATION
+from anfis_cli.ranking.groups import METHOD, POPULATION
 from anfis_cli.ranking.papers import papers_figure
-from anfis_cli.ranking.scoring import distinguishing_keys
+from anfis_cli.ranking.scoring import distinguishing_keys, spread
 from anfis_cli.ranking.table import (
     HIGHER_IS_BETTER,
-    METRIC_NAMES,
+    PART_NAMES,
     ScoreRow,
     ScoreTable,
-    key_name,
-    rounded,
-    setting_text,
 )
-from anfis_cli.ranking.verdict import caveats, verdict
+from anfis_cli.ranking.verdict import baselines_verdict, caveats, row_name, verdict
+from anfis_cli.text.numbers import fixed
 
 Columns = list[tuple[str, list[str]]]
 
@@ -29,6 +29,7 @@ class TextTable:
     """How many of the first columns hold settings, not results."""
     marked: tuple[int, ...] = ()
     """The rows to set in bold."""
+    caption: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,18 @@ class Section:
     """The papers' table first."""
     basis: list[str]
     """What the errors were measured on."""
-    verdict: str | None
+    verdicts: list[str]
+    """Among the settings, and against the baselines."""
     caveats: list[str]
 
     @property
+    def spreads(self) -> TextTable | None:
+        """Of the scored metrics, if there are repeats."""
+        return spreads(self.table, self.table.metrics) if self.table.best.runs[1:] else None
+
+    @property
     def remarks(self) -> list[str]:
-        return [*self.basis, *filter(None, [self.verdict]), *self.caveats]
+        return [*self.basis, *self.verdicts, *self.caveats]
 
 
 def sections(tables: list[ScoreTable]) -> list[Section]:
@@ -54,9 +61,9 @@ def sections(tables: list[ScoreTable]) -> list[Section]:
         Section(
             table,
             title(table, keys),
-            [_scores(table), *([_details(table)] if table.rows[0].runs else [])],
+            _grids(table),
             table_basis(table),
-            verdict(table),
+            list(filter(None, [verdict(table), baselines_verdict(table)])),
             caveats(table),
         )
         for table in tables
@@ -79,11 +86,32 @@ def gaps_sentence(missing: list[str], damaged: list[str]) -> str | None:
 
 
 def title(table: ScoreTable, keys: list[str]) -> str:
-    return ", ".join(
-        f"{key_name(key)} = {setting_text(table.values[key])}"
-        for key in keys
-        if key in table.values
-    )
+    shown = [key for key in keys if key in table.values]
+    return ", ".join(table.labels.setting(key, table.values[key]) for key in shown)
+
+
+def spreads(table: ScoreTable, metrics: Sequence[str]) -> TextTable:
+    """Each metric's mean ± sd on the held-out rows, for the settings and the baselines."""
+    rows, part, first = [*table.rows, *table.baselines], table.reported_part, table.best.runs[0]
+    columns: Columns = []
+    for metric in metrics:
+        pairs = [spread(row, f"{part}_{metric}") for row in rows]
+        decimals = _spread_decimals(metric, pairs)
+        texts = [
+            fixed(mean, decimals) + ("" if sd is None else f" ± {fixed(sd, decimals)}")
+            for mean, sd in pairs
+        ]
+        columns.append((METRIC_NAMES[metric], texts))
+    caption = f"{table.labels.titled(first.target)} on the {PART_NAMES[part]} rows"
+    if (count := len(table.best.runs)) > 1:
+        caption += f": mean ± sd over {count:,} {'folds' if table.best.pools else 'repeats'}"
+    return _grid(table, rows, [], columns, {table.best}, f"{caption}.")
+
+
+def _grids(table: ScoreTable) -> list[TextTable]:
+    if not table.rows[0].runs:
+        return [_scores(table)]
+    return [_scores(table), _details(table), *([_baselines(table)] if table.baselines else [])]
 
 
 def _scores(table: ScoreTable) -> TextTable:
@@ -91,22 +119,26 @@ def _scores(table: ScoreTable) -> TextTable:
     for part in table.parts:
         for metric in table.metrics:
             column = f"{part}_{metric}"
-            columns.append(_means(table, column))
+            columns.append(_means(table.rows, column))
             if column in table.scored:
                 columns.append(("pts", [str(row.scores[column]) for row in table.rows]))
     columns.append(("total", [str(row.total) for row in table.rows]))
     columns.append(("rank", [str(row.rank) for row in table.rows]))
-    return _grid(table, table.companions, columns, {row for row in table.rows if row.rank == 1})
+    # A method's name stands for its settings. CSV and JSON have them.
+    companions = [] if table.by == METHOD else table.companions
+    winners = {row for row in table.rows if row.rank == 1}
+    caption = "Scores: among n settings, the best in a column gets n points (pts)."
+    return _grid(table, table.rows, companions, columns, winners, caption)
 
 
 def _details(table: ScoreTable) -> TextTable:
     rows = table.rows
-    columns = [_means(table, table.deciding)]
+    columns = [_means(rows, table.deciding)]
     if any(row.sd is not None for row in rows):
-        decimals = _decimals(table, table.deciding)
-        sds = [_fixed(row.sd, decimals) for row in rows]
+        decimals = _decimals(rows, table.deciding)
+        sds = [fixed(row.sd, decimals) for row in rows]
         intervals = [
-            " to ".join(_fixed(end, decimals) for end in ends) if ends else "–"
+            " to ".join(fixed(end, decimals) for end in ends) if ends else "–"
             for ends in map(table.interval, rows)
         ]
         columns.insert(0, ("repeats", [str(len(row.runs)) for row in rows]))
@@ -118,50 +150,83 @@ def _details(table: ScoreTable) -> TextTable:
         columns.append(("rows left out", [f"{count:,}" for count in dropped]))
     paper = papers_figure(rows[0].runs[0])
     if paper and table.by == POPULATION:
-        published = [_fixed(paper.rmse_by_population.get(row.value), 2) for row in rows]
+        published = [fixed(paper.rmse_by_population.get(row.value), 2) for row in rows]
         columns.append(("paper's test RMSE", published))
     columns.append(("evaluations", [f"{row.means['evaluations']:,.0f}" for row in rows]))
-    columns.append(("seconds", [_fixed(row.means["seconds"], 2) for row in rows]))
-    return _grid(table, [], columns, {table.best})
+    columns.append(("seconds", [fixed(row.means["seconds"], 2) for row in rows]))
+    return _grid(table, rows, [], columns, {table.best}, "Spread and effort of each setting.")
+
+
+def _baselines(table: ScoreTable) -> TextTable:
+    rows = [table.best, *table.baselines]
+    columns = [_means(rows, f"{table.reported_part}_{metric}") for metric in table.metrics]
+    if table.against_baselines and (p_values := table.against_baselines.p_values):
+        columns.append(("Holm p", ["–", *(f"{p_values[at]:.2g}" for at in sorted(p_values))]))
+    columns.append(("seconds", [fixed(row.means["seconds"], 2) for row in rows]))
+    caption = "The best setting beside the baselines, on the same rows."
+    return _grid(table, rows, [], columns, set(), caption)
 
 
 def _grid(
-    table: ScoreTable, companions: list[str], results: Columns, best: set[ScoreRow]
+    table: ScoreTable,
+    rows: list[ScoreRow],
+    companions: list[str],
+    results: Columns,
+    best: set[ScoreRow],
+    caption: str,
 ) -> TextTable:
-    settings = [(key_name(table.by), [_cell(row, table.by, row.value) for row in table.rows])]
+    labels = table.labels
+    if set(rows).isdisjoint(table.baselines):
+        settings = [(labels.key(table.by), [_cell(table, row, table.by) for row in rows])]
+    else:
+        settings = [(labels.key(METHOD), [method_name(table, row) for row in rows])]
     # An optimiser's parameters go without saying beside its name. CSV and JSON have them.
     for key in companions:
         if not key.startswith("optimizer.parameters."):
-            texts = [_cell(row, key, row.values.get(key)) for row in table.rows]
-            settings.append((key_name(key), texts))
+            settings.append((labels.key(key), [_cell(table, row, key) for row in rows]))
     header, cells = zip(*settings, *results, strict=True)
-    rows = [list(row) for row in zip(*cells, strict=True)]
-    marked = tuple(at for at, row in enumerate(table.rows) if row in best and len(best) < len(rows))
-    return TextTable(list(header), rows, len(settings), marked)
+    lines = [list(line) for line in zip(*cells, strict=True)]
+    marked = tuple(at for at, row in enumerate(rows) if row in best and len(best) < len(rows))
+    return TextTable(list(header), lines, len(settings), marked, caption)
 
 
-def _cell(row: ScoreRow, key: str, value: object) -> str:
+def method_name(table: ScoreTable, row: ScoreRow) -> str:
+    """A name that tells a setting from the baselines too."""
+    if (table.by == METHOD and row.value is not None) or row in table.baselines:
+        return table.name_of(row)
+    if table.rows[1:]:
+        return f"ANFIS, {row_name(table, row)}"
+    return table.labels.value(METHOD, row.values.get(METHOD) or "ANFIS")
+
+
+def _cell(table: ScoreTable, row: ScoreRow, key: str) -> str:
     if key == POPULATION and row.values.get("optimizer.name") == "none":
         return "no search"
-    return "–" if value is None else setting_text(value)
+    value = row.value if key == table.by else row.values.get(key)
+    return "–" if value is None else table.labels.value(key, value)
 
 
-def _means(table: ScoreTable, column: str) -> tuple[str, list[str]]:
+def _means(rows: list[ScoreRow], column: str) -> tuple[str, list[str]]:
     part, _, metric = column.partition("_")
-    decimals = _decimals(table, column)
-    texts = [_fixed(row.means[column], decimals) for row in table.rows]
-    return f"{part} {METRIC_NAMES[metric]}", texts
+    decimals = _decimals(rows, column)
+    return f"{part} {METRIC_NAMES[metric]}", [fixed(row.means[column], decimals) for row in rows]
 
 
-def _decimals(table: ScoreTable, column: str) -> int:
+def _decimals(rows: list[ScoreRow], column: str) -> int:
     """Enough for four digits of the smallest error, so that the points can be checked by eye."""
     if column.partition("_")[2] in HIGHER_IS_BETTER:
         return 5
-    smallest = min((abs(mean) for row in table.rows if (mean := row.means[column])), default=1)
-    return max(0, 3 - math.floor(math.log10(smallest)))
+    return _decimals_for(
+        4, min((abs(mean) for row in rows if (mean := row.means[column])), default=1)
+    )
 
 
-def _fixed(value: float | None, decimals: int) -> str:
-    if value is None or len(text := f"{value:.{decimals}f}") > 11:
-        return rounded(value)
-    return text
+def _spread_decimals(metric: str, pairs: list[tuple[float | None, float | None]]) -> int:
+    if metric in HIGHER_IS_BETTER:
+        return 3 if metric == "a20" else 4
+    sizes = [max(abs(mean), sd or 0) for mean, sd in pairs if mean]
+    return _decimals_for(3, min(sizes, default=1))
+
+
+def _decimals_for(digits: int, size: float) -> int:
+    return max(0, digits - 1 - math.floor(math.log10(size)))

@@ -48,6 +48,8 @@ class Comparison:
     """Against the best setting, with Holm's correction. Empty if the repeats are too few."""
     behind: list[int] = field(default_factory=list)
     """The settings that the best one beats by more than chance."""
+    ahead: list[int] = field(default_factory=list)
+    """Those that beat it by more than chance, as a baseline can."""
 
 
 @dataclass(frozen=True)
@@ -70,8 +72,13 @@ def margin(sample: Sample) -> float | None:
     return float(stdtrit(estimate.degrees, 1 - LEVEL / 2)) * math.sqrt(estimate.variance)
 
 
-def compare(samples: list[Sample], best: int, may_pair: bool = True) -> Comparison:
-    """Test the best setting against each other one, by the corrected t-test."""
+def compare(
+    samples: list[Sample], best: int, may_pair: bool = True, family: int | None = None
+) -> Comparison:
+    """Test the best setting against each other one, by the corrected t-test.
+
+    `family` is the number of tests that could have been made, if that is not one for each pair.
+    """
     by_split = [sample.split_means() for sample in samples]
     shared = set(by_split[0]).intersection(*by_split) if may_pair else set()
     # A split that only repeats another one is no new evidence.
@@ -93,10 +100,12 @@ def compare(samples: list[Sample], best: int, may_pair: bool = True) -> Comparis
         leads = [_welch_difference(other, each[best]) for other in each]
     tested = {other: lead for other, lead in enumerate(leads) if other != best}
     # The best was picked from these results, so any pair could have been the one tested.
-    corrected = holm([_p_value(lead) for lead in tested.values()], math.comb(len(samples), 2))
+    family = family or math.comb(len(samples), 2)
+    corrected = holm([_p_value(lead) for lead in tested.values()], family)
     p_values = dict(zip(tested, corrected, strict=True))
-    behind = [other for other, lead in tested.items() if lead.mean > 0 and p_values[other] <= LEVEL]
-    return Comparison(paired, repeats, p_values, behind)
+    clear = [other for other in tested if p_values[other] <= LEVEL]
+    behind = [other for other in clear if leads[other].mean > 0]
+    return Comparison(paired, repeats, p_values, behind, sorted(set(clear) - set(behind)))
 
 
 def behind_on_one_split(samples: list[Sample], best: int) -> list[int]:

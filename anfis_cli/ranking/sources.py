@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from anfis_cli.errors import InputError
+from anfis_cli.model.scores import RELATIVE_METRICS
 from anfis_cli.ranking import groups
 from anfis_cli.ranking.scoring import rank_settings
 from anfis_cli.ranking.table import ScoreTable
 from anfis_cli.runs.collection import Collection, collect
 from anfis_cli.runs.folder import ROWS, RunFolder
+from anfis_cli.runs.store import with_all_metrics
+from anfis_cli.text.labels import Labels
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 
@@ -19,6 +22,14 @@ class Ranking:
     tables: list[ScoreTable] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)
+
+
+def use_labels(tables: list[ScoreTable], typed: dict[str, str]) -> None:
+    """Name things as in print, with the `typed` labels before the configs' own."""
+    for table in tables:
+        runs = [run for row in table.rows for run in row.runs]
+        own = {name: text for run in runs for name, text in run.config.labels.items()}
+        table.labels = Labels(own | typed, runs[0].units if runs else {})
 
 
 def is_metrics_file(source: Path) -> bool:
@@ -36,12 +47,15 @@ def rank_sources(
     may_choose_key: bool,
     verify: bool = False,
 ) -> Ranking:
-    """With `may_choose_key`, runs of one population are compared by the key that does vary."""
+    """With `may_choose_key`, runs of one population are compared by the key that does vary.
+
+    With `verify`, every file of every run is read, so old records get all metrics at little cost.
+    """
     files = list(dict.fromkeys(filter(is_metrics_file, sources)))
     ranking = Ranking()
     if stores := [source for source in sources if source not in files]:
         found = collect(stores, out, overrides, verify)
-        _set_aside_unreadable_folds(found)
+        _read_predictions(found, verify or not set(metrics).isdisjoint(RELATIVE_METRICS))
         if found.superseded:
             notify(f"Left out {found.superseded:,} stale runs that newer ones have replaced.")
         if not (found.runs or found.missing or found.damaged):
@@ -55,14 +69,14 @@ def rank_sources(
     return ranking
 
 
-def _set_aside_unreadable_folds(found: Collection) -> None:
-    """Folds are pooled from their predictions, so their records alone will not do."""
+def _read_predictions(found: Collection, all_metrics: bool) -> None:
+    """Predictions are needed to pool folds, and to give old records the newer metrics."""
     intact = []
     for run in found.runs:
         try:
             if run.config.split.folds:
                 RunFolder(run.folder).read(ROWS)
-            intact.append(run)
+            intact.append(with_all_metrics(run) if all_metrics else run)
         except InputError as error:
             found.damaged.append(str(error))
     found.runs = intact
@@ -78,7 +92,9 @@ def _rank_runs(
     key = groups.POPULATION if by is None else groups.find_key(by, found.runs)
     settings = groups.merge_repeats(found.runs, key)
     varied = groups.only_varied_key(settings) if by is None else None
-    if varied and may_choose_key:
+    if varied == groups.METHOD:
+        key = varied
+    elif varied and may_choose_key:
         notify(f"The population does not vary, so the runs are compared by {varied}.")
         key = varied
     elif varied:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from anfis_cli.ranking.basis import basis, repeats_phrase
-from anfis_cli.ranking.groups import merge_repeats
+from anfis_cli.ranking.groups import METHOD, merge_repeats
 from anfis_cli.ranking.scoring import distinguishing_keys, rank_settings
 from anfis_cli.ranking.sections import title
 from anfis_cli.ranking.selection import expected_rmse
@@ -17,10 +17,10 @@ from anfis_cli.ranking.table import (
     ScoreTable,
     column_name,
     loss,
-    rounded,
 )
-from anfis_cli.ranking.verdict import selection_sentence
+from anfis_cli.ranking.verdict import best_baseline, selection_sentence
 from anfis_cli.runs.record import Record
+from anfis_cli.text.numbers import rounded
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,12 @@ def _result(contest: Contest, keys: list[str]) -> dict[str, Any]:
     table, best = contest.tables[0], contest.best
     part = table.parts[-1]
     rmse, r2 = best.means[f"{part}_rmse"], best.means[f"{part}_r2"]
-    subject = title(table, keys) or "Result"
+    # A method's name stands for its settings.
+    named = [key for key in keys if key == METHOD or key.startswith(("data.", "split."))]
+    is_unique = METHOD in named and len({row.values[METHOD] for row in contest.rows}) == len(
+        contest.rows
+    )
+    subject = title(table, named if is_unique else keys) or "Result"
     if len(contest.rows) > 1:
         subject = f"Best of {len(contest.rows):,} by {column_name(table.deciding)} is {subject}"
     repeats = repeats_phrase(best, part)
@@ -77,6 +82,7 @@ def _result(contest: Contest, keys: list[str]) -> dict[str, Any]:
     ]
     if contest.picked_on_test_rows:
         sentences.append(selection_sentence(len(contest.rows), contest.expected_rmse))
+    sentences += filter(None, [best_baseline(table)])
     return {
         "settings": {key: table.values[key] for key in keys if key in table.values},
         "runs": len(best.runs),

@@ -7,20 +7,25 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from anfis_cli.errors import InputError, suggestion
-from anfis_cli.ranking.groups import POPULATION, Values
+from anfis_cli.model.scores import METRIC_NAMES
+from anfis_cli.ranking.groups import Values
+from anfis_cli.ranking.pooling import CrossValidation
 from anfis_cli.ranking.significance import Comparison
 from anfis_cli.runs.record import PARTS, Record
+from anfis_cli.text.labels import Spellings
 
 PART_NAMES = {"train": "training", "validation": "validation", "test": "test"}
-METRIC_NAMES = {"rmse": "RMSE", "r2": "R²", "mae": "MAE", "r": "r", "rmse_scaled": "scaled RMSE"}
+BASELINES = "baselines"
 PAPERS_METRICS = ("rmse", "r2")
-HIGHER_IS_BETTER = ("r2", "r")
+HIGHER_IS_BETTER = ("r2", "r", "willmott_d", "a20")
+"""These are at most 1. The other metrics are best at 0."""
+_SIGNED = ("r2", "r", "cv_rmse", "nmbe")
 
 
 @dataclass(eq=False)
 class ScoreRow:
     value: Any
-    """Of the compared key."""
+    """Of the compared key, or a baseline's name."""
     means: dict[str, float | None]
     """By column, such as test_rmse or seconds. None where it is undefined.
 
@@ -31,8 +36,8 @@ class ScoreRow:
     """The repeats. A row from a CSV has none."""
     line: dict[str, float | None] = field(default_factory=dict)
     """The straight line's RMSE and R², by the same columns."""
-    cross_validations: int = 0
-    """How many its runs make up."""
+    pools: list[CrossValidation] = field(default_factory=list)
+    """The cross-validations that its runs make up."""
     sd: float | None = None
     """Of the runs' values in the table's deciding column."""
     margin: float | None = None
@@ -42,7 +47,7 @@ class ScoreRow:
     rank: int = 0
 
     def is_pooled(self, part: str) -> bool:
-        return part == "test" and len(self.runs) > self.cross_validations > 0
+        return part == "test" and len(self.runs) > len(self.pools) > 0
 
 
 @dataclass
@@ -59,6 +64,11 @@ class ScoreTable:
     """If every run is scored on the same rows: the settings that are clearly worse on those."""
     expected_rmse: float | None = None
     """Of the best setting, if it was picked on the test rows: without the luck of that pick."""
+    baselines: list[ScoreRow] = field(default_factory=list)
+    """On the best setting's splits. They earn no points."""
+    against_baselines: Comparison | None = None
+    """The best setting's tests against them, by their positions."""
+    labels: Spellings = field(default_factory=Spellings)
 
     def __post_init__(self) -> None:
         self.parts = [
@@ -75,6 +85,9 @@ class ScoreTable:
         self.scored = [f"{part}_{metric}" for part in scored_parts for metric in self.metrics]
         self.deciding_part = scored_parts[-1]
         self.deciding = f"{self.deciding_part}_{self.metrics[0]}"
+        # Baselines take no part in the choice, so they meet the best setting on the test rows.
+        self.reported_part = self.parts[-1]
+        self.reported = f"{self.reported_part}_{self.metrics[0]}"
         self._score()
 
     @property
@@ -88,7 +101,14 @@ class ScoreTable:
         if row.margin is None or mean is None:
             return None
         low, high = mean - row.margin, mean + row.margin
-        return (low, min(high, 1)) if self.metrics[0] in HIGHER_IS_BETTER else (max(low, 0), high)
+        return (
+            low if self.metrics[0] in _SIGNED else max(low, 0),
+            min(high, 1) if self.metrics[0] in HIGHER_IS_BETTER else high,
+        )
+
+    def name_of(self, row: ScoreRow) -> str:
+        """A setting's value or a baseline's name."""
+        return self.labels.value(BASELINES if row in self.baselines else self.by, row.value)
 
     def _score(self) -> None:
         for column in self.scored:
@@ -112,7 +132,7 @@ def loss(column: str, value: float | None) -> float:
     """The value, signed so that lower is better. An undefined one is the worst."""
     if value is None:
         return math.inf
-    return -value if column.partition("_")[2] in HIGHER_IS_BETTER else value
+    return -value if column.partition("_")[2] in HIGHER_IS_BETTER else abs(value)
 
 
 def parse_metrics(typed: list[str]) -> tuple[str, ...]:
@@ -126,28 +146,7 @@ def parse_metrics(typed: list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names)) or PAPERS_METRICS
 
 
-def key_name(key: str) -> str:
-    return "population" if key == POPULATION else key
-
-
 def column_name(column: str) -> str:
     """`test_rmse` as a sentence has it: test RMSE."""
     part, _, metric = column.partition("_")
     return f"{PART_NAMES[part]} {METRIC_NAMES[metric]}"
-
-
-def setting_text(value: Any) -> str:
-    """A setting's value as a config has it."""
-    if isinstance(value, tuple):
-        return f"[{', '.join(map(setting_text, value))}]"
-    if value is None:
-        return "null"
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def rounded(value: float | None, digits: int = 4) -> str:
-    if value is None:
-        return "–"
-    if 10 ** (digits - 1) <= abs(value) < 1e9:
-        return f"{value:.0f}"
-    return f"{value:#.{digits}g}".rstrip(".")

@@ -7,18 +7,19 @@ from anfis_cli.ranking.table import (
     ScoreRow,
     ScoreTable,
     column_name,
-    key_name,
-    rounded,
-    setting_text,
+    loss,
 )
+from anfis_cli.text.labels import listed
+from anfis_cli.text.numbers import rounded
 
 _MOST_NAMED = 6
 _EQUAL_EFFORT = 1.1
 
 
 def row_name(table: ScoreTable, row: ScoreRow) -> str:
-    joint = " " if table.by == POPULATION else " = "
-    return key_name(table.by) + joint + setting_text(row.value)
+    if table.by == POPULATION:
+        return f"population {row.value}"
+    return table.labels.setting(table.by, row.value)
 
 
 def verdict(table: ScoreTable) -> str | None:
@@ -43,9 +44,42 @@ def verdict(table: ScoreTable) -> str | None:
     behind = [table.rows[position] for position in found.behind]
     level = [table.rows[position] for position in found.p_values if position not in found.behind]
     return (
-        f"No single winner: {lead} and is ahead of {_listed(behind)}, "
-        f"but cannot be told from {_listed(level)} ({tests})."
+        f"No single winner: {lead} and is ahead of {_listed(table, behind)}, "
+        f"but cannot be told from {_listed(table, level)} ({tests})."
     )
+
+
+def best_baseline(table: ScoreTable) -> str | None:
+    if not table.baselines:
+        return None
+    column = table.reported
+    best = min(table.baselines, key=lambda row: loss(column, row.means[column]))
+    return (
+        f"Of the baselines, {table.name_of(best)} has the best {column_name(column)} "
+        f"({rounded(best.means[column])})."
+    )
+
+
+def baselines_verdict(table: ScoreTable) -> str | None:
+    """How the best setting stands against the baselines. None without any."""
+    sentence, found = best_baseline(table), table.against_baselines
+    if sentence is None:
+        return None
+    name = row_name(table, table.best) if table.rows[1:] else "ANFIS"
+    sentence += f" With {rounded(table.best.means[table.reported])}, {name}"
+    if found is None or not found.p_values:
+        return f"{sentence} has too few repeats to be tested against them."
+    level = [each for each in found.p_values if each not in (*found.ahead, *found.behind)]
+    standings = [
+        f"{words} {_listed(table, [table.baselines[each] for each in positions])}"
+        for words, positions in (
+            ("is behind", found.ahead),
+            ("is ahead of", found.behind),
+            ("cannot be told from", level),
+        )
+        if positions
+    ]
+    return f"{sentence} {', and '.join(standings)} ({_tests(found)})."
 
 
 def caveats(table: ScoreTable) -> list[str]:
@@ -71,8 +105,8 @@ def _too_few(table: ScoreTable, found: Comparison, lead: str) -> str:
     )
     if behind := [table.rows[position] for position in table.behind_on_one_split]:
         sentence += (
-            f" On these rows alone it is ahead of {_listed(behind)} by more than the training "
-            "seeds' scatter."
+            f" On these rows alone it is ahead of {_listed(table, behind)} by more than the "
+            "training seeds' scatter."
         )
     return sentence
 
@@ -96,11 +130,9 @@ def _tests(found: Comparison) -> str:
     return f"{test}, with Holm's correction, at the {LEVEL:.0%} level"
 
 
-def _listed(rows: list[ScoreRow]) -> str:
-    names = [setting_text(row.value) for row in rows]
-    if len(names) > _MOST_NAMED:
-        return f"{len(names)} others"
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def _listed(table: ScoreTable, rows: list[ScoreRow]) -> str:
+    names = [table.name_of(row) for row in rows]
+    return f"{len(names)} others" if len(names) > _MOST_NAMED else listed(names)
 
 
 def _choice(table: ScoreTable) -> str | None:

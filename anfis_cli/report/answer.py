@@ -6,15 +6,20 @@ from typing import Any
 
 import yaml
 
+from anfis_cli.model.scores import METRIC_NAMES
 from anfis_cli.ranking.basis import basis, repeats_phrase
-from anfis_cli.ranking.groups import REPEAT_KEYS, dotted_settings
+from anfis_cli.ranking.groups import METHOD, REPEAT_KEYS, dotted_settings
 from anfis_cli.ranking.papers import papers_figure
 from anfis_cli.ranking.scoring import distinguishing_keys, typical_run
-from anfis_cli.ranking.sections import Section, TextTable, title
+from anfis_cli.ranking.sections import Section, TextTable, spreads, title
 from anfis_cli.ranking.summary import Contest, contests
-from anfis_cli.ranking.table import PART_NAMES, ScoreRow, ScoreTable, column_name, rounded
+from anfis_cli.ranking.table import PART_NAMES, ScoreRow, ScoreTable, column_name
 from anfis_cli.ranking.verdict import row_name, selection_sentence
+from anfis_cli.text.labels import Labels
+from anfis_cli.text.numbers import rounded
 from anfis_cli.text.wording import with_unit
+
+_ALL_METRICS = [metric for metric in METRIC_NAMES if metric != "rmse_scaled"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,15 @@ class Answer:
     @property
     def table(self) -> ScoreTable:
         return self.sections[0].table
+
+    @property
+    def labels(self) -> Labels:
+        assert isinstance(self.table.labels, Labels)
+        return self.table.labels
+
+    @property
+    def all_metrics(self) -> TextTable:
+        return spreads(self.table, _ALL_METRICS)
 
 
 def answers(sections: list[Section]) -> list[Answer]:
@@ -52,7 +66,7 @@ def config_text(table: ScoreTable) -> str:
     is_grid = prod(map(len, sweep.values())) == len(runs) and not table.companions
     # A run without a search does not record the budget that its rivals had.
     lacks_budget = table.by == "optimizer.name" and table.best.value == "none"
-    if sweep and is_grid and not lacks_budget and table.by != "name":
+    if sweep and is_grid and not lacks_budget and table.by not in ("name", METHOD):
         config = config | {"sweep": sweep}
     return yaml.safe_dump(
         _without_nulls(config), sort_keys=False, allow_unicode=True, default_flow_style=None
@@ -66,6 +80,7 @@ def _without_nulls(config: dict[str, Any]) -> dict[str, Any]:
         if isinstance(section, dict)
         else section
         for name, section in config.items()
+        if section not in (None, [], {})
     }
 
 
@@ -74,9 +89,9 @@ def _answer(contest: Contest, sections: list[Section], task_keys: list[str]) -> 
     row = table.best
     record = row.runs[0]
     part = table.parts[-1]
-    heading = ", ".join(
-        filter(None, [f"{record.target} in {record.config.data.source}", title(table, task_keys)])
-    )
+    target = table.labels.value("data.target", record.target)
+    source = table.labels.value("data.source", record.config.data.source)
+    heading = ", ".join(filter(None, [f"{target} in {source}", title(table, task_keys)]))
 
     def amount(value: float | None) -> str:
         return with_unit(rounded(value, 3), record.target, record.units)
@@ -114,7 +129,7 @@ def _subject(contest: Contest) -> str:
 
 def _rows(row: ScoreRow, part: str) -> float:
     """How many are behind each of the figures that are averaged."""
-    figures = row.cross_validations if row.is_pooled(part) else len(row.runs)
+    figures = len(row.pools) if row.is_pooled(part) else len(row.runs)
     return sum(run.parts[part].rows for run in row.runs) / figures
 
 

@@ -2,17 +2,21 @@
 
 from dataclasses import dataclass
 
-from anfis_cli.ranking.scoring import distinguishing_keys, typical_run
+from anfis_cli.ranking.scoring import distinguishing_keys
 from anfis_cli.ranking.sections import TextTable, title
-from anfis_cli.ranking.table import PART_NAMES, PARTS, ScoreTable, key_name, rounded, setting_text
-from anfis_cli.report import comparison_figures, error_figures
+from anfis_cli.ranking.table import PART_NAMES, ScoreTable
+from anfis_cli.report import comparison_figures, error_figures, method_figures
 from anfis_cli.report.answer import Answer, config_text
 from anfis_cli.report.drawing import Plate
+from anfis_cli.report.held_out import Method, best_methods
+from anfis_cli.report.methods_text import methods_paragraphs
 from anfis_cli.report.model_chapter import ModelChapter, model_chapter
+from anfis_cli.report.sensitivity import sensitivity_plate
+from anfis_cli.report.taylor import taylor_panels
 from anfis_cli.runs.run import Run
 from anfis_cli.runs.store import load_run
 from anfis_cli.text.labels import Labels
-from anfis_cli.text.wording import Units
+from anfis_cli.text.numbers import rounded
 
 MOST_CURVES = 12
 MOST_REPEATS = 10
@@ -24,45 +28,79 @@ class Chapter:
     answer: Answer
     run: Run
     """The best setting's typical run."""
+    methods: list[Plate]
     comparisons: list[Plate]
     stages: TextTable
     errors: list[Plate]
     model: ModelChapter
+    sensitivity: Plate | None
+    paragraphs: list[str]
     config: str
 
     @property
     def plates(self) -> list[Plate]:
-        return [*self.comparisons, *self.errors, *self.model.plates]
+        """In the page's order."""
+        last = [self.sensitivity] if self.sensitivity else []
+        return [*self.methods, *self.comparisons, *self.errors, *self.model.plates, *last]
 
 
 def chapter(answer: Answer, most_tables: int) -> Chapter:
-    tables = [section.table for section in answer.sections]
+    tables, labels = [section.table for section in answer.sections], answer.labels
     keys = distinguishing_keys(tables)
     series = [(title(table, keys), table) for table in tables]
-    run = load_run(typical_run(answer.table, answer.table.best).folder)
-    units = run.record.units
+    methods = best_methods(tables)
+    run = load_run(methods[0].shown.folder)
     searches = [_convergence(label, table) for label, table in series[:most_tables]]
     return Chapter(
         answer=answer,
         run=run,
-        comparisons=[plate for plate in (_comparison(series, keys), *searches) if plate],
+        methods=_methods(methods, answer) if methods[1:] else [],
+        comparisons=[plate for plate in (_comparison(series), *searches) if plate],
         stages=_stages(run),
-        errors=_errors(run, units),
-        model=model_chapter(run, Labels(units=units)),
+        errors=_errors(run, methods[0], labels),
+        model=model_chapter(run, labels),
+        sensitivity=sensitivity_plate(run, labels),
+        paragraphs=methods_paragraphs(answer.table, labels),
         config=config_text(answer.table),
     )
 
 
-def _comparison(series: comparison_figures.Series, keys: list[str]) -> Plate | None:
+def _methods(methods: list[Method], answer: Answer) -> list[Plate]:
+    table, labels = answer.table, answer.labels
+    target, part = methods[0].shown.target, table.reported_part
+    rows = f"the {len(methods[0].predictions.rows):,} {PART_NAMES[part]} rows of "
+    rows += "all folds" if table.best.is_pooled(part) else "one split"
+    caption = f"Predicted against observed values, on {rows}."
+    count = sum(len(section.table.rows) for section in answer.sections) + len(table.baselines)
+    if len(methods) < count:
+        caption += f" Of {count:,} methods, {len(methods)} are drawn: the best settings first."
+    taylor = taylor_panels(methods)
+    plates = [
+        Plate({"methods-predicted": method_figures.side_by_side(methods, target, labels)}, caption),
+        Plate(
+            taylor,
+            f"Taylor diagram of the same predictions{', whole and enlarged' * (len(taylor) > 1)}. "
+            "The dotted arcs give the RMSE after removing the bias, as a share of the observed "
+            "standard deviation. Nearer to the open circle is better.",
+        ),
+        Plate(
+            {
+                "error-boxes": method_figures.error_boxes(methods, target, labels),
+                "error-shares": method_figures.error_shares(methods, target, labels),
+            },
+            "The errors' distributions on the same rows. A box holds the middle half, "
+            "and its whiskers the middle 90%.",
+        ),
+    ]
+    return [plate for plate in plates if plate.panels]
+
+
+def _comparison(series: comparison_figures.Series) -> Plate | None:
     shown = series[:MOST_SERIES]
-    if len(keys) == 1:
-        shown = [(setting_text(table.values.get(keys[0])), table) for _, table in shown]
-        if keys != ["optimizer.name"]:
-            shown = [(f"{keys[0].rpartition('.')[2]} {label}", table) for label, table in shown]
     rows = [row for _, table in shown for row in table.rows]
     if len(rows) == 1:
         return None
-    caption = f"Error against {key_name(shown[0][1].by)}, and against the time of a fit."
+    caption = "Error by setting, and against the time of a fit."
     if any(row.sd is not None for row in rows):
         pooled = rows[0].is_pooled(shown[0][1].deciding_part)
         caption += " Small dots are " + (
@@ -116,10 +154,19 @@ def _stages(run: Run) -> TextTable:
     return TextTable(["stage", "training RMSE after it", "evaluations", "seconds"], lines, 1)
 
 
-def _errors(run: Run, units: Units) -> list[Plate]:
-    parts = {PART_NAMES[part]: part for part in PARTS if part in run.predictions}
+def _errors(run: Run, best: Method, labels: Labels) -> list[Plate]:
+    parts, pooled = dict(run.predictions), ""
+    if best.row.is_pooled("test"):
+        parts["test"] = best.predictions
+        pooled = " The test rows are those of all folds, each predicted by its own fold's model."
     return [
-        Plate({f"{stem}-{name}": draw(run, part, units) for name, part in parts.items()}, caption)
+        Plate(
+            {
+                f"{stem}-{PART_NAMES[part]}": draw(parts, part, run.record.target, labels)
+                for part in parts
+            },
+            caption + pooled,
+        )
         for stem, draw, caption in (
             (
                 "predicted",

@@ -10,7 +10,7 @@ from anfis_cli.arrays import Floats, Indices
 from anfis_cli.ranking.groups import POPULATION, order
 from anfis_cli.ranking.papers import papers_figure
 from anfis_cli.ranking.scoring import measure
-from anfis_cli.ranking.table import ScoreRow, ScoreTable, column_name, key_name, setting_text
+from anfis_cli.ranking.table import ScoreRow, ScoreTable, column_name
 from anfis_cli.report.drawing import (
     COLOURS,
     DASHES,
@@ -51,10 +51,10 @@ def convergence(
     log_if_wide(axes, "y", errors.tolist(), ratio=4)
     axes.locator_params(axis="x", nbins=5, integer=True)
     axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.set_xlabel("evaluations of the objective" if by_evaluations else "iteration")
-    axes.set_ylabel(_error_label(table, "best training RMSE"))
-    labels = [short(setting_text(row.value)) for row in traces]
-    legend_below(figure, lines, labels, short(key_name(table.by)))
+    axes.set_xlabel("Evaluations of the objective" if by_evaluations else "Iteration")
+    axes.set_ylabel(_error_label(table, "Best training RMSE"))
+    labels = [short(table.name_of(row)) for row in traces]
+    legend_below(figure, lines, labels, short(table.labels.key(table.by)))
     return figure
 
 
@@ -105,9 +105,9 @@ def error_by_setting(series: Series) -> Figure:
         lines += axes.plot(at, errors, ":x", color=colour, lw=0.8, mew=0.7, ms=3.5)
         labels.append(f"{name.upper()} paper")
         drawn += errors
-    name_ticks(axes, [setting_text(value) for value in values])
+    name_ticks(axes, [first.labels.value(first.by, value) for value in values])
     log_if_wide(axes, "y", drawn)
-    axes.set_xlabel(short(key_name(first.by)))
+    axes.set_xlabel(short(first.labels.key(first.by)))
     axes.set_ylabel(_deciding_label(first))
     if len(lines) > 1:
         legend_below(figure, lines, labels)
@@ -120,8 +120,8 @@ def error_by_time(series: Series) -> Figure:
     groups = [(label, table.rows) for label, table in series]
     title = ""
     if len(series) == 1 and len(first.rows) <= _MOST_NAMED_POINTS:
-        groups = [(setting_text(row.value), [row]) for row in first.rows]
-        title = short(key_name(first.by))
+        groups = [(first.name_of(row), [row]) for row in first.rows]
+        title = short(first.labels.key(first.by))
     lines = []
     for number, (_, rows) in enumerate(groups):
         points = [(row.means["seconds"], row.means[first.deciding]) for row in rows]
@@ -130,7 +130,7 @@ def error_by_time(series: Series) -> Figure:
         lines += axes.plot(x, y, MARKERS[number], color=colour, alpha=0.9)
     log_if_wide(axes, "x", [x for line in lines for x in np.asarray(line.get_xdata())])
     log_if_wide(axes, "y", [y for line in lines for y in np.asarray(line.get_ydata())])
-    axes.set_xlabel("time of one fit (s)")
+    axes.set_xlabel("Time of one fit (s)")
     axes.set_ylabel(_deciding_label(first))
     if len(groups) > 1:
         legend_below(figure, lines, [short(label, 54) for label, _ in groups], title)
@@ -161,6 +161,7 @@ def _are_numbers(values: list[Any]) -> bool:
 
 def _deciding_label(table: ScoreTable) -> str:
     name = column_name(table.deciding)
+    name = name[0].upper() + name[1:]
     return _error_label(table, name) if table.metrics[0] in ("rmse", "mae") else name
 
 

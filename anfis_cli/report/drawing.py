@@ -13,7 +13,7 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, LogFormatter, MaxNLocator, ScalarFormatter
 
 from anfis_cli.text.wording import Units, one_line
 
@@ -24,8 +24,11 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 DASHES: tuple[Any, ...] = ("-", "--", "-.", ":", (0, (8, 1.5)), (0, (4, 1, 1, 1, 1, 1)))
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 GREY = "#555555"
+# For a ninth method and more, from Tol's muted scheme.
+_MORE_COLOURS = ("#882255", "#999933", "#332288", "#44AA99")
 
 _MOST_TICK_LABELS = 12
+_MOST_VECTOR_POINTS = 1500
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,
     "font.family": "sans-serif",
@@ -72,6 +75,9 @@ def journal_style() -> Iterator[None]:
 
 
 def render(figure: Figure, kind: str) -> bytes:
+    for axes in figure.axes:
+        for axis in (axes.xaxis, axes.yaxis):
+            _spell_out_thousands(axis)
     content = io.BytesIO()
     figure.savefig(content, format=kind, dpi=300, metadata=_NO_DATE.get(kind))
     return content.getvalue()
@@ -80,6 +86,24 @@ def render(figure: Figure, kind: str) -> bytes:
 def panel(height: float = 2.8) -> tuple[Figure, Axes]:
     figure = Figure((COLUMN_WIDTH, height))
     return figure, figure.subplots()
+
+
+def colour(number: int) -> str:
+    return (*COLOURS, *_MORE_COLOURS)[number]
+
+
+def dots(colour: str, count: int) -> dict[str, Any]:
+    """Every row is drawn, so that no outlier is lost. Many rows become one embedded image."""
+    many = count > _MOST_VECTOR_POINTS
+    return {
+        "linestyle": "",
+        "marker": "o",
+        "markerfacecolor": colour,
+        "markeredgewidth": 0,
+        "markersize": 1.7 if many else 3,
+        "alpha": 0.45 if many else 0.6,
+        "rasterized": many,
+    }
 
 
 def short(text: str, most: int = 32) -> str:
@@ -91,6 +115,7 @@ def short(text: str, most: int = 32) -> str:
 def axis_label(text: str, name: str, units: Units, width: int = 44) -> str:
     """`text` with the unit of the column called `name`, over two lines if need be."""
     unit = f" ({short(units[name], 16)})" if units.get(name) else ""
+    unit = "" if unit in text else unit
     return textwrap.fill(short(text, 2 * width - 12) + unit, width)
 
 
@@ -122,8 +147,15 @@ def log_if_wide(axes: Axes, direction: str, values: Sequence[float], ratio: floa
         return
     axes.set(**{f"{direction}scale": "log"})
     # The default labels are mathematical text, which is switched off to keep names as text.
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.12g}"))
     axis.set_minor_formatter(_SomeMinorTicks())
+
+
+def _spell_out_thousands(axis: Axis) -> None:
+    """1,500,000 at the tick, and not 1.5 with 1e6 in a corner."""
+    size = max(map(abs, axis.get_view_interval()))
+    if type(axis.get_major_formatter()) is ScalarFormatter and 1e4 <= size < 1e10:
+        axis.set_major_formatter("{x:,.12g}")
 
 
 class _SomeMinorTicks(LogFormatter):
@@ -132,4 +164,4 @@ class _SomeMinorTicks(LogFormatter):
     def __call__(self, x: float, pos: int | None = None) -> str:
         assert self.axis is not None
         low, high = self.axis.get_view_interval()
-        return f"{x:,g}" if high < 200 * low and f"{x:e}"[0] in "25" else ""
+        return f"{x:,.12g}" if high < 200 * low and f"{x:e}"[0] in "25" else ""

@@ -1,49 +1,68 @@
-"""One run's predictions and errors, row by row."""
-
-from typing import Any
+"""One setting's predictions and errors, row by row."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from anfis_cli.ranking.table import PART_NAMES, rounded
-from anfis_cli.report.drawing import COLOURS, COLUMN_WIDTH, GREY, axis_label, panel
-from anfis_cli.runs.run import Run
-from anfis_cli.text.wording import Units
+from anfis_cli.model.metrics import metrics
+from anfis_cli.ranking.table import PART_NAMES
+from anfis_cli.report.drawing import COLOURS, COLUMN_WIDTH, GREY, axis_label, dots, panel
+from anfis_cli.runs.run import Predictions
+from anfis_cli.text.labels import Labels
+from anfis_cli.text.numbers import fixed, rounded
+
+Parts = dict[str, Predictions]
+Limits = tuple[float, float]
 
 _PART_COLOURS = {"train": COLOURS[0], "test": COLOURS[1], "validation": COLOURS[2]}
-_MOST_VECTOR_POINTS = 1500
 
 
-def predicted_against_observed(run: Run, part: str, units: Units) -> Figure:
+def predicted_against_observed(parts: Parts, part: str, target: str, labels: Labels) -> Figure:
     figure, axes = panel(3.3)
-    predictions, errors = run.predictions[part], run.record.parts[part]
-    axes.plot(predictions.observed, predictions.predicted, **_dots(part, len(predictions.rows)))
-    # All parts share their limits, so that their scatter can be compared by eye.
-    for each in run.predictions.values():
-        for values in (each.observed, each.predicted):
-            axes.update_datalim([(values.min(),) * 2, (values.max(),) * 2])
-    axes.autoscale_view()
-    limits = axes.get_xlim()
-    axes.plot(limits, limits, color=GREY, lw=0.6, zorder=1)
-    axes.set(xlim=limits, ylim=limits, aspect="equal")
-    axes.locator_params(nbins=6)
-    r2 = "–" if errors.r2 is None else f"{errors.r2:.4f}"
-    summary = f"RMSE = {rounded(errors.rmse, 3)}\nR² = {r2}"
-    axes.text(0.04, 0.97, summary, transform=axes.transAxes, va="top", linespacing=1.4)
-    target = run.model.target.name
-    axes.set_title(_title(run, part), loc="left")
-    axes.set_xlabel(axis_label(f"observed {target}", target, units))
-    axes.set_ylabel(axis_label(f"predicted {target}", target, units))
+    draw_predictions(axes, parts[part], limits_of(list(parts.values())), _PART_COLOURS[part])
+    axes.set_title(_title(parts, part), loc="left")
+    name = labels.column(target)
+    axes.set_xlabel(axis_label(f"{name}, observed", target, labels.units))
+    axes.set_ylabel(axis_label(f"{name}, predicted", target, labels.units))
     return figure
 
 
-def error_per_row(run: Run, part: str, units: Units) -> Figure:
+def limits_of(panels: list[Predictions]) -> Limits:
+    """Panels share their limits, so that their scatter can be compared by eye."""
+    values = np.concatenate([side for each in panels for side in (each.observed, each.predicted)])
+    margin = 0.05 * (np.ptp(values) or abs(values[0]) or 1)
+    return values.min() - margin, values.max() + margin
+
+
+def draw_predictions(
+    axes: Axes, predictions: Predictions, limits: Limits, colour: str, small: bool = False
+) -> None:
+    observed, predicted = predictions.observed, predictions.predicted
+    axes.plot(observed, predicted, **dots(colour, len(observed) * (5 if small else 1)))
+    axes.plot(limits, limits, color=GREY, lw=0.6, zorder=1)
+    axes.set(xlim=limits, ylim=limits, aspect="equal")
+    long_numbers = max(map(abs, limits)) >= 1e4
+    axes.locator_params(nbins=(4 if small else 6) - 2 * long_numbers)
+    scores = metrics(observed, predicted, 1)
+    summary = f"RMSE = {rounded(scores.rmse, 3)}\nR² = {fixed(scores.r2, 4)}"
+    axes.text(
+        0.04,
+        0.97,
+        summary,
+        transform=axes.transAxes,
+        va="top",
+        linespacing=1.4,
+        size=6 if small else 7.5,
+    )
+
+
+def error_per_row(parts: Parts, part: str, target: str, labels: Labels) -> Figure:
     """The errors in the table's order, and their histogram on the same axis."""
     figure = Figure((COLUMN_WIDTH, 2.5))
     by_row, histogram = figure.subplots(1, 2, sharey=True, width_ratios=[3, 1])
-    predictions = run.predictions[part]
+    predictions = parts[part]
     errors = predictions.predicted - predictions.observed
-    by_row.plot(predictions.rows + 1, errors, **_dots(part, len(errors)))
+    by_row.plot(predictions.rows + 1, errors, **dots(_PART_COLOURS[part], len(errors)))
     reach = 1.05 * np.abs(errors).max() or 1.0
     counts, edges = np.histogram(
         errors, 2 * min(25, 3 + int(len(errors) ** 0.5)) + 1, (-reach, reach)
@@ -55,26 +74,12 @@ def error_per_row(run: Run, part: str, units: Units) -> Figure:
     by_row.locator_params(axis="x", nbins=4, integer=True)
     histogram.locator_params(axis="x", nbins=2, integer=True)
     summary = f"mean {rounded(errors.mean(), 2)}, sd {rounded(errors.std(), 3)}"
-    figure.suptitle(f"{_title(run, part)}: {summary}".replace(" -", " −"), size=8)
-    by_row.set_xlabel("row of the data")
-    by_row.set_ylabel(axis_label("predicted − observed", run.model.target.name, units))
-    histogram.set_xlabel("rows")
+    figure.suptitle(f"{_title(parts, part)}: {summary}".replace(" -", " −"), size=8)
+    by_row.set_xlabel("Row of the data")
+    by_row.set_ylabel(axis_label("Predicted − observed", target, labels.units))
+    histogram.set_xlabel("Rows")
     return figure
 
 
-def _title(run: Run, part: str) -> str:
-    return f"{PART_NAMES[part].capitalize()}, {len(run.predictions[part].rows):,} rows"
-
-
-def _dots(part: str, count: int) -> dict[str, Any]:
-    """Every row is drawn, so that no outlier is lost. Many rows become one embedded image."""
-    many = count > _MOST_VECTOR_POINTS
-    return {
-        "linestyle": "",
-        "marker": "o",
-        "color": _PART_COLOURS[part],
-        "markeredgewidth": 0,
-        "markersize": 1.5 if many else 3,
-        "alpha": 0.35 if many else 0.6,
-        "rasterized": many,
-    }
+def _title(parts: Parts, part: str) -> str:
+    return f"{PART_NAMES[part].capitalize()}, {len(parts[part].rows):,} rows"

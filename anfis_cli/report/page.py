@@ -1,18 +1,22 @@
 """The report: one HTML page that holds its figures and runs no script."""
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from anfis_cli import __version__
+from anfis_cli.ranking.latex import as_latex
 from anfis_cli.ranking.sections import gaps_sentence, sections
 from anfis_cli.ranking.table import ScoreTable
-from anfis_cli.report.answer import answers
+from anfis_cli.report.answer import Answer, answers
 from anfis_cli.report.chapters import chapter
 from anfis_cli.report.drawing import journal_style, render
+from anfis_cli.report.held_out import best_methods, predictions_csv
 
 MOST_CHAPTERS = 2
 MOST_CONVERGENCE_PLATES = 4
@@ -21,8 +25,8 @@ MOST_CONVERGENCE_PLATES = 4
 @dataclass(frozen=True)
 class Page:
     html: str
-    files: dict[str, bytes]
-    """The figures in the formats asked for, by file name."""
+    figures: dict[str, bytes]
+    """In the formats asked for, by file name."""
 
 
 def build_page(
@@ -52,13 +56,43 @@ def build_page(
             chapters=chapters,
             plates=plates,
         )
-        files = {
-            f"{number:02}-{name}.{kind}": render(figure, kind)
-            for number, plate in enumerate(plates, 1)
+        figures = {
+            f"{stem}-{plates.index(plate) + 1:02}-{name}.{kind}": render(figure, kind)
+            for each, stem in zip(chapters, _file_stems(drawn), strict=True)
+            for plate in each.plates
             for name, figure in plate.panels.items()
             for kind in formats
         }
-    return Page(html, files)
+    return Page(html, figures)
+
+
+def table_files(
+    tables: list[ScoreTable], missing: list[str], damaged: list[str]
+) -> dict[str, bytes]:
+    """For each result on the page: its tables in LaTeX, and the held-out predictions as CSV."""
+    found, files = answers(sections(tables)), {}
+    for answer, stem in zip(found, _file_stems(found), strict=True):
+        latex = as_latex(answer.sections, gaps_sentence(missing, damaged), [answer.all_metrics])
+        files[f"{stem}-tables.tex"] = f"{latex}\n".encode(errors="replace")
+        if answer.table.reported_part != "train":
+            methods = best_methods([section.table for section in answer.sections])
+            files[f"{stem}-predictions.csv"] = predictions_csv(methods)
+    return files
+
+
+def _file_stems(found: list[Answer]) -> list[str]:
+    """The targets' names, made safe, and numbered where they would clash."""
+    stems: list[str] = []
+    for answer in found:
+        stem = name = (
+            re.sub(r"\W+", "_", answer.table.best.runs[0].target)[:50].strip("_") or "target"
+        )
+        for number in count(2):
+            if stem.casefold() not in map(str.casefold, stems):
+                break
+            stem = f"{name}-{number}"
+        stems.append(stem)
+    return stems
 
 
 def _data_url(figure: Figure) -> str:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from anfis_cli.errors import InputError
 from anfis_cli.runs import plans, store
-from anfis_cli.runs.folder import RECORD, WORK
+from anfis_cli.runs.baseline_store import StoredBaselines
+from anfis_cli.runs.folder import BASELINES, RECORD, WORK
 from anfis_cli.runs.record import Record
 
 
@@ -51,9 +52,13 @@ class _Collector:
         self.superseded: set[str] = set()
 
     def result(self) -> Collection:
+        baselines = StoredBaselines()
+        runs = [baselines.added_to(run) for run in self.runs.values()]
+        self.damaged |= baselines.damaged
         accounted = {folder.name for folder in self.damaged} | set(self.runs)
+        accounted |= {baseline.id for run in runs for baseline in run.baselines.values()}
         return Collection(
-            runs=list(self.runs.values()),
+            runs=runs,
             missing=[label for id, label in self.expected.items() if id not in accounted],
             damaged=list(self.damaged.values()),
             superseded=len(self.superseded - set(self.runs)),
@@ -65,6 +70,7 @@ class _Collector:
 
         for job in make_jobs(load_config(path, overrides, sweep=True), out):
             self.expected[job.id] = f"{job.label or 'the run'} of {path}"
+            self.expected |= {each.id: f"{each.label} of {path}" for each in job.baselines}
             if job.folder.exists() and (run := self._read(job.folder)):
                 self.runs.setdefault(job.id, job.relabel(run))
 
@@ -93,6 +99,8 @@ class _Collector:
                 self.superseded.add(run.id)
             else:
                 live.add(run.id)
+                for name, id in run.baseline_ids.items():
+                    self.expected.setdefault(id, f"the baseline {name} of {run.folder}")
                 self.runs.setdefault(run.id, run)
         for path, plan in found.items():
             later = [each for each in found.values() if each.written > plan.written]
@@ -130,4 +138,4 @@ class _Collector:
                 seen.add(real)
                 if plans.PLANS in folders:
                     yield Path(path), False
-                folders[:] = sorted(set(folders) - {WORK, plans.PLANS})
+                folders[:] = sorted(set(folders) - {WORK, BASELINES, plans.PLANS})

@@ -9,12 +9,11 @@ from anfis_cli import __version__
 from anfis_cli.arrays import Indices
 from anfis_cli.datasets.dataset import Dataset, Split
 from anfis_cli.datasets.splits import repeated_cases, split_rows
-from anfis_cli.model.metrics import metrics
 from anfis_cli.model.model import Model
 from anfis_cli.model.variables import recode
 from anfis_cli.runs.jobs import Job
-from anfis_cli.runs.record import PartScores, Record, SplitSummary
-from anfis_cli.runs.run import SAMPLE_ROWS, Predictions, Run
+from anfis_cli.runs.record import Record, SplitSummary
+from anfis_cli.runs.run import SAMPLE_ROWS, Predictions, Run, part_scores
 from anfis_cli.tables.times import timestamp_text
 from anfis_cli.training.history import OnProgress
 from anfis_cli.training.threads import Threads
@@ -44,13 +43,17 @@ def fit(job: Job, threads: int = 1, on_progress: OnProgress | None = None) -> Ru
     with Threads():
         predictions = _predictions(model, dataset, split)
         baseline = _predictions(trained.line, dataset, split)
+    # The model's own gain may be that of a warped target.
+    gain = trained.line.target.gain
     record = Record(
         **dict(job.identity),
-        **dict(_scores(predictions, model)),
-        baseline=_scores(baseline, model),
+        **dict(part_scores(predictions, gain)),
+        baseline=part_scores(baseline, gain),
         split=SplitSummary(kind=split.kind, test_from=_test_from(dataset, split)),
         slips=job.slips_in(dataset.places.rows[split.train[trained.slips]].tolist()),
         stages=trained.stages,
+        model_description=model.description,
+        blend_gain=trained.blend_gain,
         rules=list(map(len, model.members)),
         evaluations=sum(stage.evaluations for stage in trained.stages),
         seconds=sum(stage.seconds for stage in trained.stages),
@@ -86,16 +89,6 @@ def _predictions(model: Model, dataset: Dataset, split: Split) -> dict[str, Pred
         )
         for part, rows in split.parts.items()
     }
-
-
-def _scores(predictions: dict[str, Predictions], model: Model) -> PartScores:
-    scores = {
-        part: metrics(each.observed, each.predicted, model.target.gain)
-        for part, each in predictions.items()
-    }
-    return PartScores(
-        train=scores["train"], test=scores.get("test"), validation=scores.get("validation")
-    )
 
 
 @cache

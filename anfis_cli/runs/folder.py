@@ -17,6 +17,8 @@ FORMAT = 2
 RECORD, MODEL, START, ROWS = FILES = "metrics.json", "model.json", "start.json", "rows.npz"
 WORK = ".work"
 """The folder, beside the runs, of their locks and of runs that are being written."""
+BASELINES, BASELINE_RECORD = ".baselines", "baseline.json"
+"""The folder, beside the runs, of the baselines' results, and the record in each of those."""
 
 
 class DamagedRun(InputError):
@@ -27,14 +29,15 @@ class DamagedRun(InputError):
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.record_name = record = BASELINE_RECORD if path.parent.name == BASELINES else RECORD
         try:
-            self.stored_record = _DECODER.decode((path / RECORD).read_text(encoding="utf-8-sig"))
+            self.stored_record = _DECODER.decode((path / record).read_text(encoding="utf-8-sig"))
         except (FileNotFoundError, NotADirectoryError):
-            raise InputError(_not_a_run(path)) from None
+            raise InputError(_not_a_run(path, record)) from None
         except OSError as error:
-            raise DamagedRun(path, f"{RECORD} cannot be read ({error.strerror})") from None
+            raise DamagedRun(path, f"{record} cannot be read ({error.strerror})") from None
         except (ValueError, RecursionError):
-            raise DamagedRun(path, f"{RECORD} is not valid JSON") from None
+            raise DamagedRun(path, f"{record} is not valid JSON") from None
         self.format: int = self._field(int, "format")
         if self.format > FORMAT:
             raise InputError(
@@ -65,7 +68,7 @@ class RunFolder:
         for key in keys:
             value = value.get(key) if isinstance(value, dict) else None
         if not isinstance(value, kind):
-            raise DamagedRun(self.path, f"{RECORD} has no valid '{'.'.join(keys)}'")
+            raise DamagedRun(self.path, f"{self.record_name} has no valid '{'.'.join(keys)}'")
         return value
 
 
@@ -73,12 +76,12 @@ def fingerprint(content: bytes) -> str:
     return f"crc32:{zlib.crc32(content):08x}"
 
 
-def _not_a_run(folder: Path) -> str:
+def _not_a_run(folder: Path, record: str) -> str:
     if not folder.exists():
         return f"there is no run at {folder}: no such folder or config"
     inner = next(folder.glob(f"*/{RECORD}"), None) or next(folder.glob(f"*/*/{RECORD}"), None)
     hint = f" Name one of the runs in it, such as {inner.parent}" if inner else ""
-    return f"{folder} is not a run: it has no {RECORD}.{hint}"
+    return f"{folder} is not a run: it has no {record}.{hint}"
 
 
 def _refuse_constant(name: str) -> None:

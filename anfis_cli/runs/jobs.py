@@ -6,19 +6,44 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from anfis_cli import training
+from anfis_cli import baselines, training
+from anfis_cli.config.baselines import BaselineSettings
 from anfis_cli.config.load import Config
-from anfis_cli.config.schema import DataSettings, Settings
+from anfis_cli.config.schema import PRESENTATION, DataSettings, Settings
 from anfis_cli.datasets.dataset import Dataset
 from anfis_cli.datasets.download import OnDownload, unwatched
 from anfis_cli.datasets.load import load_dataset
 from anfis_cli.datasets.splits import settled
-from anfis_cli.runs.own_optimizer import OwnOptimizer
+from anfis_cli.runs.baseline_store import baseline_folder
+from anfis_cli.runs.own_class import OwnClass
 from anfis_cli.runs.plans import digest
 from anfis_cli.runs.record import DataSummary, Identity, Record, Slip
 
 _UNSAFE_IN_A_FOLDER_NAME = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*]|^[.\s]|[.\s]$')
+
+
+@dataclass(frozen=True)
+class BaselineJob:
+    """A baseline on one table and split, however many runs share those."""
+
+    id: str
+    baseline: BaselineSettings
+    own_class: OwnClass | None
+    settings: Settings
+    """Of the first of those runs."""
+    dataset: Dataset
+    folder: Path
+
+    @property
+    def label(self) -> str:
+        split = self.settings.split
+        words = [f"baseline={self.baseline.shown_name}", f"data.target={self.dataset.target_name}"]
+        words += [
+            f"split.{key}={value}" for key in ("seed", "fold") if (value := getattr(split, key))
+        ]
+        return " ".join(words)
 
 
 @dataclass(frozen=True)
@@ -27,10 +52,11 @@ class Job:
 
     identity: Identity
     dataset: Dataset
-    own_optimizer: OwnOptimizer | None
+    own_optimizer: OwnClass | None
     out: Path = Path()
     label: str = ""
     """The swept values, such as `optimizer.population=50 seed=1`."""
+    baselines: tuple[BaselineJob, ...] = ()
 
     @property
     def id(self) -> str:
@@ -58,6 +84,14 @@ class Job:
         ]
 
 
+AnyJob = Job | BaselineJob
+
+
+def with_baselines(jobs: list[Job]) -> list[AnyJob]:
+    """The jobs, and then each of their baselines once."""
+    return [*jobs, *{each.id: each for job in jobs for each in job.baselines}.values()]
+
+
 def make_jobs(
     config: Config,
     out: Path,
@@ -67,8 +101,9 @@ def make_jobs(
     """Each distinct run once, in the config's order. No code of the user's is run."""
     home = config.path.parent
     datasets: dict[str, tuple[Dataset, DataSettings]] = {}
-    optimizers: dict[str, OwnOptimizer | None] = {}
+    optimizers: dict[str, OwnClass | None] = {}
     jobs: dict[Path, Job] = {}
+    baseline_jobs = _BaselineJobs(home, out)
     for label, written in config.runs:
         rows = repr((written.data, written.split.reading))
         if rows not in datasets:
@@ -83,7 +118,7 @@ def make_jobs(
             )
         dataset, data = datasets[rows]
         if (name := written.optimizer.name) not in optimizers:
-            optimizers[name] = OwnOptimizer.find(written.optimizer, home)
+            optimizers[name] = OwnClass.optimizer(written.optimizer, home)
         split = settled(written.split, dataset)
         if split.seed != written.split.seed:
             notify(
@@ -91,10 +126,34 @@ def make_jobs(
                 "the test. For several tests use split.folds; for random rows, split.shuffle: true."
             )
         settings = written.model_copy(update={"data": data, "split": split})
-        identity = identify(settings, dataset, optimizers[name])
-        job = Job(identity, dataset, optimizers[name], out, label)
+        beside = {
+            each.shown_name: baseline_jobs.of(each, settings, dataset)
+            for each in settings.baselines
+        }
+        identity = identify(settings, dataset, optimizers[name]).model_copy(
+            update={"baseline_ids": {name: each.id for name, each in beside.items()}}
+        )
+        job = Job(identity, dataset, optimizers[name], out, label, tuple(beside.values()))
         jobs.setdefault(job.folder, job)
     return list(jobs.values())
+
+
+class _BaselineJobs:
+    def __init__(self, home: Path, out: Path) -> None:
+        self._home, self._out = home, out
+        self._classes: dict[str, OwnClass | None] = {}
+        self._jobs: dict[str, BaselineJob] = {}
+
+    def of(self, baseline: BaselineSettings, settings: Settings, dataset: Dataset) -> BaselineJob:
+        if baseline.estimator not in self._classes:
+            self._classes[baseline.estimator] = OwnClass.estimator(baseline, self._home)
+        own = self._classes[baseline.estimator]
+        method = [baseline.class_name, own and own.checksum, baseline.parameters, baseline.tune]
+        id = digest([_rows(settings, dataset), method, baselines.REVISION])
+        if id not in self._jobs:
+            folder = baseline_folder(self._out / folder_name(settings.name), id)
+            self._jobs[id] = BaselineJob(id, baseline, own, settings, dataset, folder)
+        return self._jobs[id]
 
 
 def folder_name(name: str) -> str:
@@ -109,14 +168,22 @@ def _other_targets(data: DataSettings, swept: list[DataSettings]) -> list[str | 
     return [each for each in dict.fromkeys(targets) if each is not None and each != data.target]
 
 
-def identify(settings: Settings, dataset: Dataset, own: OwnOptimizer | None) -> Identity:
+def _rows(settings: Settings, dataset: Dataset) -> dict[str, Any]:
+    """The checksum stands for every key that says where the rows are or how to read them."""
+    split = settings.split.model_dump(mode="json")
+    return {
+        "data": dataset.checksum,
+        "split": split | dict.fromkeys(("group_by", "test_file", "time")),
+    }
+
+
+def identify(settings: Settings, dataset: Dataset, own: OwnClass | None) -> Identity:
     """`settings` have their columns resolved to names."""
-    config, checksum = settings.model_dump(mode="json"), own.checksum if own else None
-    # The checksum stands for every key that says where the rows are or how to read them.
+    config = settings.model_dump(mode="json", exclude=PRESENTATION)
+    checksum = own.checksum if own else None
     essence = config | {
         "name": None,
-        "data": dataset.checksum,
-        "split": config["split"] | {"group_by": None, "test_file": None, "time": None},
+        **_rows(settings, dataset),
         "optimizer": config["optimizer"] | {"name": settings.optimizer.short_name},
     }
     return Identity(

@@ -13,7 +13,7 @@ def migrated(record: dict[str, Any]) -> dict[str, Any]:
     """A damaged record comes back as it is, for the schema to say what is wrong with it."""
     try:
         return _from_format_1(record) if record["format"] == 1 else record
-    except (KeyError, TypeError):
+    except (KeyError, TypeError, ValueError):
         return record
 
 
@@ -28,5 +28,11 @@ def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
     return record | {
         "config": {"intervals": False} | config,
         "split": {"kind": kind},
+        "model_description": _description(record["rules"]),
         "data": record["data"] | {"dropped": reasons},
     }
+
+
+def _description(counts: list[int]) -> str:
+    rules = f"{min(counts)}" + (f" to {max(counts)}" if max(counts) > min(counts) else "")
+    return f"{len(counts)} × " * (len(counts) > 1) + f"{rules} rule{'s' * (rules != '1')}"

@@ -57,6 +57,8 @@ class Identity(_Stored):
     data: DataSummary
     revision: int
     optimizer_checksum: str | None
+    baseline_ids: dict[str, str] = {}
+    """By name. They are no part of the run's own id."""
 
 
 class PartScores(_Stored):
@@ -76,6 +78,28 @@ class PartScores(_Stored):
         return getattr(self.scores(part), metric, None)
 
 
+class Tuning(_Stored):
+    grid: dict[str, list[Any]]
+    folds: int
+    held_out: str
+    """What the folds within the training rows hold out: rows, groups or time."""
+
+
+class BaselineRecord(PartScores):
+    """Another method's result on one split, as baseline.json holds it."""
+
+    id: str
+    estimator: str
+    parameters: dict[str, Any]
+    standardised: bool
+    tuning: Tuning | None
+    seconds: float
+    versions: dict[str, str]
+    format: int = 0
+    files: dict[str, str] = {}
+    folder: Path = Field(Path(), exclude=True)
+
+
 class Record(PartScores, Identity):
     baseline: PartScores
     """Of a straight line."""
@@ -84,6 +108,9 @@ class Record(PartScores, Identity):
     stages: list[Stage]
     rules: list[int]
     """The rule count of each member."""
+    model_description: str = ""
+    blend_gain: float = 0
+    """The share of the error that `model.blend` can be expected to save."""
     evaluations: int
     seconds: float
     versions: dict[str, str]
@@ -92,6 +119,13 @@ class Record(PartScores, Identity):
     files: dict[str, str] = {}
     folder: Path = Field(Path(), exclude=True)
     """These three are set once the run is stored."""
+    baselines: dict[str, BaselineRecord] = Field({}, exclude=True)
+    """By name. They are stored apart, and `StoredBaselines` adds them."""
+
+    def as_baseline(self, baseline: BaselineRecord) -> "Record":
+        """This run's data and split with the baseline's results, to be scored as a run is."""
+        own = {name: getattr(baseline, name) for name in (*PARTS, "id", "seconds", "folder")}
+        return self.model_copy(update=own | {"evaluations": 0, "slips": []})
 
     @property
     def target(self) -> str:

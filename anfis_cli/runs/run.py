@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from anfis_cli.arrays import Floats, Indices
+from anfis_cli.model.metrics import metrics
 from anfis_cli.model.model import Model
-from anfis_cli.runs.record import Record
+from anfis_cli.runs.record import BaselineRecord, PartScores, Record
 from anfis_cli.training.history import Trace
 
 SAMPLE_ROWS = 2000
@@ -31,3 +32,19 @@ class Run:
     """By part: train, and validation and test where they have rows."""
     sample: Floats
     """Up to SAMPLE_ROWS training rows' inputs, as `model.predict` takes them."""
+
+
+@dataclass(frozen=True)
+class BaselineRun:
+    record: BaselineRecord
+    predictions: dict[str, Predictions]
+
+
+def part_scores(predictions: dict[str, Predictions], target_gain: float) -> PartScores:
+    scores = {
+        part: metrics(each.observed, each.predicted, target_gain)
+        for part, each in predictions.items()
+    }
+    return PartScores(
+        train=scores["train"], test=scores.get("test"), validation=scores.get("validation")
+    )

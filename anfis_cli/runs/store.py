@@ -6,13 +6,14 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import ValidationError
 
 from anfis_cli.runs.folder import (
+    BASELINE_RECORD,
     FORMAT,
     MODEL,
     RECORD,
@@ -24,11 +25,13 @@ from anfis_cli.runs.folder import (
     fingerprint,
 )
 from anfis_cli.runs.migrations import migrated
-from anfis_cli.runs.record import PARTS, Record
+from anfis_cli.runs.record import PARTS, BaselineRecord, Record
 from anfis_cli.training.history import Trace
 
 if TYPE_CHECKING:
-    from anfis_cli.runs.run import Predictions, Run
+    from anfis_cli.runs.run import BaselineRun, Predictions, Run
+
+Stored = TypeVar("Stored", Record, BaselineRecord)
 
 
 def save_run(folder: Path, run: "Run", work: Path | None = None) -> Record:
@@ -36,11 +39,18 @@ def save_run(folder: Path, run: "Run", work: Path | None = None) -> Record:
     contents = {
         MODEL: _json(run.model.to_json()),
         START: _json(run.start.to_json()),
-        ROWS: _pack_rows(run),
+        ROWS: _pack({"trace": run.trace, **run.predictions}, sample=run.sample),
     }
-    files = {name: fingerprint(content) for name, content in contents.items()}
-    record = run.record.model_copy(update={"format": FORMAT, "files": files, "folder": folder})
+    record = _stored_as(run.record, folder, contents)
     _publish(folder, contents | {RECORD: _json(record.to_json(), indent=2)}, work)
+    return record
+
+
+def save_baseline(folder: Path, run: "BaselineRun") -> BaselineRecord:
+    contents = {ROWS: _pack(run.predictions)}
+    record = _stored_as(run.record, folder, contents)
+    text = _json(record.model_dump(mode="json"), indent=2)
+    _publish(folder, contents | {BASELINE_RECORD: text}, None)
     return record
 
 
@@ -60,13 +70,32 @@ def verified_record(folder: Path) -> Record:
     return _record(files)
 
 
+def verified_baseline(folder: Path) -> BaselineRecord:
+    files = RunFolder(folder)
+    files.read(ROWS)
+    return _validated(BaselineRecord, files, files.stored_record)
+
+
+def with_all_metrics(record: Record) -> Record:
+    """Format 1 did not store the relative metrics, which its predictions can give."""
+    if record.format != 1:
+        return record
+    from anfis_cli.model.metrics import relative_metrics
+
+    update = {}
+    for part, each in load_predictions(record.folder).items():
+        relative: dict[str, Any] = relative_metrics(each.observed, each.predicted)
+        update[part] = replace(record.parts[part], **relative)
+    return record.model_copy(update=update)
+
+
 def load_run(folder: Path) -> "Run":
     from anfis_cli.runs.run import Run
 
     files = RunFolder(folder)
     record, arrays = _record(files), _arrays(files)
     return Run(
-        record=record,
+        record=with_all_metrics(record),
         model=files.model(MODEL),
         start=files.model(START),
         trace=_unpack(arrays, Trace, "trace"),
@@ -96,18 +125,26 @@ def _unpack(arrays: Any, kind: Any, prefix: str) -> Any:
 
 
 def _record(files: RunFolder) -> Record:
+    return _validated(Record, files, migrated(files.stored_record))
+
+
+def _validated(kind: type[Stored], files: RunFolder, stored: dict[str, Any]) -> Stored:
     try:
-        return Record.model_validate(migrated(files.stored_record) | {"folder": files.path})
+        return kind.model_validate(stored | {"folder": files.path})
     except ValidationError as error:
         key = ".".join(map(str, error.errors()[0]["loc"]))
-        raise DamagedRun(files.path, f"{RECORD} has no valid '{key}'") from None
+        raise DamagedRun(files.path, f"{files.record_name} has no valid '{key}'") from None
 
 
-def _pack_rows(run: "Run") -> bytes:
+def _stored_as(record: Stored, folder: Path, contents: dict[str, bytes]) -> Stored:
+    files = {name: fingerprint(content) for name, content in contents.items()}
+    return record.model_copy(update={"format": FORMAT, "files": files, "folder": folder})
+
+
+def _pack(groups: dict[str, Any], **arrays: Any) -> bytes:
     import numpy as np
 
-    arrays: dict[str, Any] = {"sample": run.sample}
-    for prefix, group in {"trace": run.trace, **run.predictions}.items():
+    for prefix, group in groups.items():
         arrays |= {f"{prefix}.{name}": array for name, array in vars(group).items()}
     packed = io.BytesIO()
     np.savez(packed, **arrays)

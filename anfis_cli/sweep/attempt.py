@@ -7,8 +7,8 @@ from pathlib import Path
 
 from anfis_cli import training
 from anfis_cli.errors import AnfisError
-from anfis_cli.runs.jobs import Job
-from anfis_cli.runs.run import Run
+from anfis_cli.runs.jobs import AnyJob, BaselineJob
+from anfis_cli.runs.run import BaselineRun, Run
 from anfis_cli.training.history import OnProgress
 
 
@@ -16,14 +16,18 @@ class RunFailed(AnfisError):
     """One run could not be trained."""
 
 
-def attempt(job: Job, threads: int, on_progress: OnProgress | None = None) -> Run:
+def attempt(job: AnyJob, threads: int, on_progress: OnProgress | None = None) -> Run | BaselineRun:
     from anfis_cli.runs.fitting import fit
 
-    if job.identity.revision != training.REVISION:
+    if not isinstance(job, BaselineJob) and job.identity.revision != training.REVISION:
         raise RunFailed("the worker has another version of anfis-cli. Install the same one.")
     try:
-        # What a user's optimiser prints must not end up among the results.
+        # What a user's class prints must not end up among the results.
         with redirect_stdout(sys.stderr):
+            if isinstance(job, BaselineJob):
+                from anfis_cli.runs import baseline_fitting
+
+                return baseline_fitting.fit(job)
             return fit(job, threads, on_progress)
     except (Exception, SystemExit) as error:
         raise RunFailed(cause_of(error)) from error

@@ -7,8 +7,8 @@ from collections import defaultdict
 from contextlib import suppress
 
 from anfis_cli.errors import AnfisError, InputError
-from anfis_cli.runs.jobs import Job
-from anfis_cli.runs.run import Run
+from anfis_cli.runs.jobs import AnyJob
+from anfis_cli.runs.run import BaselineRun, Run
 from anfis_cli.sweep.attempt import RunFailed
 from anfis_cli.sweep.workers import Workers
 
@@ -60,7 +60,7 @@ class Cluster:
             ) from None
         return max(1, sum(self._client.nthreads().values()))
 
-    def perform(self, job: Job, threads: int) -> Run:
+    def perform(self, job: AnyJob, threads: int) -> Run | BaselineRun:
         # Not joblib's Dask backend: it never reports a task that the scheduler gave up on, and
         # it trains on this machine when the cluster has one core.
         parcel = pickle.dumps((job, threads))
@@ -83,7 +83,7 @@ class Cluster:
             self._client.close(timeout=1)
 
 
-def _perform(client: str, parcel: bytes) -> Run:
+def _perform(client: str, parcel: bytes) -> Run | BaselineRun:
     return _children[client].perform(*pickle.loads(parcel))
 
 

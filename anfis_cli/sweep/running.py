@@ -11,17 +11,18 @@ from typing import Literal
 from anfis_cli.config.load import Config
 from anfis_cli.errors import AnfisError, InputError
 from anfis_cli.runs import plans, store
-from anfis_cli.runs.jobs import Job
+from anfis_cli.runs.baseline_store import StoredBaselines
+from anfis_cli.runs.jobs import AnyJob, BaselineJob, Job
 from anfis_cli.runs.locks import RunLock
 from anfis_cli.runs.lookup import DEFAULT_OUT, command_line
-from anfis_cli.runs.record import Record
-from anfis_cli.runs.run import Run
+from anfis_cli.runs.record import BaselineRecord, Record
+from anfis_cli.runs.run import BaselineRun, Run
 from anfis_cli.sweep.attempt import RunFailed
 
 
 @dataclass(frozen=True)
 class Pool:
-    perform: Callable[[Job, int], Run]
+    perform: Callable[[AnyJob, int], Run | BaselineRun]
     """Takes a job and its threads."""
     slots: int
     """How many runs train at a time."""
@@ -31,24 +32,27 @@ class Pool:
 
 @dataclass(frozen=True)
 class Outcome:
-    job: Job
+    job: AnyJob
     state: Literal["trained", "reused", "failed"]
-    record: Record | None
+    record: Record | BaselineRecord | None
     """None if the run failed."""
     cause: str = ""
 
 
-def finished(job: Job) -> Record | None:
+def finished(job: AnyJob) -> Record | BaselineRecord | None:
     """The record of the job's stored run, if that is whole."""
+    read = store.verified_baseline if isinstance(job, BaselineJob) else store.verified_record
     try:
-        record = store.verified_record(job.folder)
+        record = read(job.folder)
     except InputError:
         return None
     return record if record.id == job.id else None
 
 
-def reuse(job: Job, stored: Record) -> Outcome:
+def reuse(job: AnyJob, stored: Record | BaselineRecord) -> Outcome:
     """Brings the stored run's paths, units and lines up to date."""
+    if isinstance(job, BaselineJob) or isinstance(stored, BaselineRecord):
+        return Outcome(job, "reused", stored)
     record = job.relabel(stored)
     if record != stored:
         lock = RunLock(job.folder)
@@ -62,7 +66,7 @@ def reuse(job: Job, stored: Record) -> Outcome:
 
 
 def run_job(
-    job: Job, pool: Pool, force: bool, lock: RunLock, on_wait: Callable[[str], None] | None
+    job: AnyJob, pool: Pool, force: bool, lock: RunLock, on_wait: Callable[[str], None] | None
 ) -> Outcome | None:
     """Train and store one run. None if another process is at it and there is no `on_wait`."""
     with _writing(job.folder.parent):
@@ -74,7 +78,7 @@ def run_job(
         run = pool.perform(job, pool.threads)
         if not lock.is_lost:
             with _writing(job.folder.parent):
-                return Outcome(job, "trained", store.save_run(job.folder, run))
+                return Outcome(job, "trained", _save(job.folder, run))
     except RunFailed as error:
         return Outcome(job, "failed", None, str(error))
     finally:
@@ -83,7 +87,7 @@ def run_job(
 
 
 def run_all(
-    jobs: list[Job], pool: Pool, force: bool, notify: Callable[[str], None]
+    jobs: list[AnyJob], pool: Pool, force: bool, notify: Callable[[str], None]
 ) -> Iterator[Outcome]:
     """Outcomes as they come. Runs that another sweep is training are left for last."""
     from joblib import Parallel, delayed
@@ -103,6 +107,12 @@ def run_all(
                 yield outcome
 
 
+def records_of(outcomes: list[Outcome]) -> list[Record]:
+    """The finished runs, each with its stored baselines."""
+    baselines = StoredBaselines()
+    return [baselines.added_to(each.record) for each in outcomes if isinstance(each.record, Record)]
+
+
 def record_plan(config: Config, jobs: list[Job], command: Literal["train", "sweep"]) -> None:
     line = command_line(command, Path(config.path.name), DEFAULT_OUT, config.overrides)
     experiments = defaultdict(list)
@@ -115,6 +125,10 @@ def record_plan(config: Config, jobs: list[Job], command: Literal["train", "swee
         key = [config.path.stem, sorted(config.overrides)] if expected else sorted(states)
         with _writing(experiment):
             plans.write_plan(experiment, f"{command}-{plans.digest(key)}", line, expected, states)
+
+
+def _save(folder: Path, run: Run | BaselineRun) -> Record | BaselineRecord:
+    return store.save_run(folder, run) if isinstance(run, Run) else store.save_baseline(folder, run)
 
 
 @contextmanager

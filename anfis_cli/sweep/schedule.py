@@ -15,15 +15,17 @@ from anfis_cli.errors import InputError
 from anfis_cli.optimizers.registry import bound_optimizer
 from anfis_cli.runs import plans, store
 from anfis_cli.runs.folder import RECORD
-from anfis_cli.runs.jobs import Job
+from anfis_cli.runs.jobs import AnyJob, BaselineJob
 from anfis_cli.runs.record import Record
 from anfis_cli.training import learners
 from anfis_cli.training.dimensions import Dimensions
 
+_BASELINE_COST_PER_CELL = 3e6
 
-def shard(jobs: list[Job], number: int, count: int) -> list[Job]:
+
+def shard(jobs: list[AnyJob], number: int, count: int) -> list[AnyJob]:
     """The longest run goes to the emptiest shard. What is finished already plays no part."""
-    costs = {job.folder: learners.cost(job.settings, size) for job, _, size in _splits(jobs)}
+    costs = {job.folder: _cost(job, size) for job, _, size in _splits(jobs)}
     loads = [(0.0, each) for each in range(1, min(count, len(jobs)) + 1)]
     own = set()
     for job in sorted(jobs, key=lambda job: (-costs[job.folder], job.id)):
@@ -34,19 +36,14 @@ def shard(jobs: list[Job], number: int, count: int) -> list[Job]:
     return [job for job in jobs if job.folder in own]
 
 
-def checked(jobs: list[Job], warn: Callable[[str], None]) -> list[tuple[Job, float]]:
+def checked(jobs: list[AnyJob], warn: Callable[[str], None]) -> list[tuple[AnyJob, float]]:
     """Refuse what cannot be trained before anything is. Gives each job's cost, longest first."""
     pending = []
     unseen: dict[str, list[str]] = {}
     with redirect_stdout(sys.stderr):
         for job, split, size in _splits(jobs):
-            try:
-                own = job.own_optimizer
-                bound_optimizer(job.settings.optimizer, own.load() if own else None)
-                learners.check(job.settings, size)
-            except InputError as error:
-                raise InputError(f"{job.label}: {error}" if job.label else str(error)) from None
-            pending.append((job, learners.cost(job.settings, size)))
+            _check(job, size)
+            pending.append((job, _cost(job, size)))
             unseen |= _unseen_levels(job.dataset, split)
     for name, levels in unseen.items():
         warn(
@@ -56,7 +53,7 @@ def checked(jobs: list[Job], warn: Callable[[str], None]) -> list[tuple[Job, flo
     return sorted(pending, key=lambda each: -each[1])
 
 
-def reasons(jobs: list[Job]) -> list[str]:
+def reasons(jobs: list[AnyJob]) -> list[str]:
     """Why each of these runs has no finished result."""
     earlier: dict[str, Record] = {}
     for experiment in {job.folder.parent for job in jobs}:
@@ -65,20 +62,44 @@ def reasons(jobs: list[Job]) -> list[str]:
                 record = store.read_record(path.parent)
                 earlier[record.config.model_dump_json()] = record
 
-    def reason(job: Job) -> str:
+    def reason(job: AnyJob) -> str:
         if job.folder.exists():
             return "the stored run is damaged"
         old = earlier.get(job.settings.model_dump_json())
-        changed = old and plans.changes(old, plans.editions(job.identity))
+        changed = (
+            old
+            and not isinstance(job, BaselineJob)
+            and plans.changes(old, plans.editions(job.identity))
+        )
         return f"the {' and '.join(changed)} changed" if changed else "not trained yet"
 
     return [reason(job) for job in jobs]
 
 
-def _splits(jobs: list[Job]) -> Iterator[tuple[Job, Split, Dimensions]]:
+def _check(job: AnyJob, size: Dimensions) -> None:
+    if isinstance(job, BaselineJob):
+        from anfis_cli.runs.baseline_fitting import resolve
+
+        resolve(job, size.rows, size.columns)
+        return
+    try:
+        own = job.own_optimizer
+        bound_optimizer(job.settings.optimizer, own.load() if own else None)
+        learners.check(job.settings, size)
+    except InputError as error:
+        raise InputError(f"{job.label}: {error}" if job.label else str(error)) from None
+
+
+def _cost(job: AnyJob, size: Dimensions) -> float:
+    if isinstance(job, BaselineJob):
+        return _BASELINE_COST_PER_CELL * size.rows * size.columns
+    return learners.cost(job.settings, size)
+
+
+def _splits(jobs: list[AnyJob]) -> Iterator[tuple[AnyJob, Split, Dimensions]]:
     """Each distinct split is made once, and only one is held at a time."""
 
-    def rows(job: Job) -> tuple[str, str]:
+    def rows(job: AnyJob) -> tuple[str, str]:
         return job.dataset.checksum, repr(job.settings.split)
 
     for _, group in groupby(sorted(jobs, key=rows), rows):

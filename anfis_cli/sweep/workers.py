@@ -14,8 +14,8 @@ from contextlib import suppress
 import joblib
 
 from anfis_cli import blas
-from anfis_cli.runs.jobs import Job
-from anfis_cli.runs.run import Run
+from anfis_cli.runs.jobs import AnyJob
+from anfis_cli.runs.run import BaselineRun, Run
 from anfis_cli.sweep.attempt import RunFailed
 
 
@@ -35,7 +35,7 @@ class Workers:
         self._all: set[subprocess.Popen] = set()
         self._idle = [self._start() for _ in range(ready)]
 
-    def perform(self, job: Job, threads: int) -> Run:
+    def perform(self, job: AnyJob, threads: int) -> Run | BaselineRun:
         process = self._take()
         assert process.stdin and process.stdout
         try:

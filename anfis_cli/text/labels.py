@@ -1,7 +1,7 @@
 """Columns, settings and methods by name: as a config spells them, or as a paper prints them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,6 +52,11 @@ def setting_text(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def listed(names: Sequence[str]) -> str:
+    """As in a sentence: a, b and c."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
 class Spellings:
     """For the terminal, where a name is what the user types."""
 
@@ -63,6 +68,9 @@ class Spellings:
 
     def setting(self, key: str, value: Any) -> str:
         return f"{self.key(key)} = {self.value(key, value)}"
+
+    def titled(self, name: str) -> str:
+        return name
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,6 @@ def rounded(value: float | None, digits: int = 4) -> str:
 
 def fixed(value: float | None, decimals: int) -> str:
     """For a column of figures whose points line up."""
-    if value is None or len(text := f"{value:,.{decimals}f}") > 13:
+    if value is None or len(text := f"{value:z,.{decimals}f}") > 13:
         return rounded(value)
     return text

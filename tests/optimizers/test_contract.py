@@ -12,7 +12,7 @@ from anfis_cli.optimizers.loop import search
 from anfis_cli.optimizers.problem import Population, Problem
 from anfis_cli.optimizers.registry import OPTIMIZERS, bound_optimizer
 from anfis_cli.optimizers.tlbo import TLBO
-from anfis_cli.runs.own_optimizer import OwnOptimizer
+from anfis_cli.runs.own_class import OwnClass
 from tests.conftest import ROOT
 
 NAMES = [*OPTIMIZERS, f"{ROOT}/examples/jaya.py:Jaya"]
@@ -30,7 +30,7 @@ FUNCTIONS = {
 
 
 def own_optimizer(name):
-    return OwnOptimizer.find(OptimizerSettings(name=name), Path())
+    return OwnClass.optimizer(OptimizerSettings(name=name), Path())
 
 
 def find_optimizer(name, parameters):

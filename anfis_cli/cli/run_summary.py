@@ -1,0 +1,82 @@
+"""What `anfis train` prints of a finished run."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from anfis_cli.cli import console
+from anfis_cli.text.numbers import fixed, rounded
+from anfis_cli.text.wording import titled
+
+if TYPE_CHECKING:
+    from anfis_cli.model.scores import Scores
+    from anfis_cli.runs.record import Record
+
+_AS_GOOD = 0.99
+_WORTH_BLENDING = 0.04
+_BLEND = "--set model.blend=true --set model.effort=8 --set ensemble=12"
+_MAIN_METRICS = ("rmse", "mae", "r2", "r")
+
+
+def show_run(record: "Record") -> None:
+    from anfis_cli.model.scores import RELATIVE_METRICS
+    from anfis_cli.ranking.papers import papers_figure
+
+    target = titled(record.target, record.units.get(record.target))
+    console.say(f"{target} from {record.config.data.source}: {record.model_description}")
+    console.say(f"Tested on {record.tested_on()}.\n" if record.test else "No rows were tested.\n")
+    parts = record.parts
+    _show(
+        {"": list(parts), "rows": [f"{scores.rows:,}" for scores in parts.values()]}
+        | _columns(parts, _MAIN_METRICS)
+        | {"straight line's RMSE": [rounded(record.baseline.parts[part].rmse) for part in parts]}
+    )
+    _show({"": list(parts)} | _columns(parts, RELATIVE_METRICS))
+    if record.baselines:
+        part = list(parts)[-1]
+        scores = {name: each.parts[part] for name, each in record.baselines.items()}
+        _show(
+            {f"{part} rows": ["ANFIS", *scores]}
+            | _columns({"": parts[part]} | scores, (*_MAIN_METRICS[:3], *RELATIVE_METRICS[:3]))
+        )
+    if remarks := [*record.remarks(), *_advice(record)]:
+        console.say("\n".join(remarks) + "\n")
+    _show(
+        {
+            "stage": [stage.name for stage in record.stages],
+            "training RMSE": [rounded(stage.train_rmse) for stage in record.stages],
+            "evaluations": [f"{stage.evaluations:,}" for stage in record.stages],
+            "seconds": [f"{stage.seconds:.2f}" for stage in record.stages],
+        }
+    )
+    if figure := papers_figure(record):
+        console.say(figure.sentence())
+    console.say(f"Saved in {record.folder}")
+
+
+def _show(columns: dict[str, list[str]]) -> None:
+    console.say(console.table(list(columns), zip(*columns.values(), strict=True)) + "\n")
+
+
+def _columns(rows: Mapping[str, "Scores"], metrics: Sequence[str]) -> dict[str, list[str]]:
+    from anfis_cli.model.scores import METRIC_NAMES
+
+    def text(scores: "Scores", metric: str) -> str:
+        value = getattr(scores, metric)
+        if metric in ("rmse", "mae"):
+            return rounded(value)
+        return fixed(value, 2 if "%" in METRIC_NAMES[metric] else 4)
+
+    return {METRIC_NAMES[name]: [text(each, name) for each in rows.values()] for name in metrics}
+
+
+def _advice(record: "Record") -> Iterator[str]:
+    test, line = record.test, record.baseline.test
+    if test and line and test.rmse > _AS_GOOD * line.rmse:
+        yield "On the test rows, the model is no better than a straight line."
+    if test and test.r2 is not None and test.r2 <= 0:
+        yield "It predicts the test rows no better than their mean would."
+    if record.blend_gain >= _WORTH_BLENDING:
+        yield (
+            f"A blend would probably lower the error by about {record.blend_gain:.0%}. "
+            f"For one, add: {_BLEND}"
+        )

@@ -20,6 +20,7 @@ _MAIN_METRICS = ("rmse", "mae", "r2", "r")
 def show_run(record: "Record") -> None:
     from anfis_cli.model.scores import RELATIVE_METRICS
     from anfis_cli.ranking.papers import papers_figure
+    from anfis_cli.runs.record import coverage_sentences
 
     target = titled(record.target, record.units.get(record.target))
     console.say(f"{target} from {record.config.data.source}: {record.model_description}")
@@ -38,7 +39,7 @@ def show_run(record: "Record") -> None:
             {f"{part} rows": ["ANFIS", *scores]}
             | _columns({"": parts[part]} | scores, (*_MAIN_METRICS[:3], *RELATIVE_METRICS[:3]))
         )
-    if remarks := [*record.remarks(), *_advice(record)]:
+    if remarks := [*record.remarks(), *coverage_sentences([record]), *_advice(record)]:
         console.say("\n".join(remarks) + "\n")
     _show(
         {

@@ -15,6 +15,7 @@ from anfis_cli.ranking.sections import Section, TextTable, spreads, title
 from anfis_cli.ranking.summary import Contest, contests
 from anfis_cli.ranking.table import PART_NAMES, ScoreRow, ScoreTable, column_name
 from anfis_cli.ranking.verdict import row_name, selection_sentence
+from anfis_cli.runs.record import coverage_sentences
 from anfis_cli.text.labels import Labels
 from anfis_cli.text.numbers import rounded
 from anfis_cli.text.wording import with_unit
@@ -106,6 +107,7 @@ def _answer(contest: Contest, sections: list[Section], task_keys: list[str]) -> 
     if line:
         change = f"{abs(1 - error / line):.0%} {'lower' if error < line else 'higher'}"
         sentences.append(f"A straight line gets {amount(line)}, so the model's error is {change}.")
+    sentences += coverage_sentences(row.runs)
     papers = [papers_figure(each.runs[0]) for s in sections for each in s.table.rows]
     sentences += dict.fromkeys(paper.sentence() for paper in papers if paper)
     if part == "train":

@@ -5,6 +5,8 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
+import numpy as np
+
 from anfis_cli import __version__
 from anfis_cli.arrays import Indices
 from anfis_cli.datasets.dataset import Dataset, Split
@@ -12,14 +14,15 @@ from anfis_cli.datasets.splits import repeated_cases, split_rows
 from anfis_cli.model.model import Model
 from anfis_cli.model.variables import recode
 from anfis_cli.runs.jobs import Job
-from anfis_cli.runs.record import Record, SplitSummary
-from anfis_cli.runs.run import SAMPLE_ROWS, Predictions, Run, part_scores
+from anfis_cli.runs.record import Coverage, Record, SplitSummary
+from anfis_cli.runs.run import EXTREME_ROWS, SAMPLE_ROWS, Extremes, Predictions, Run, part_scores
 from anfis_cli.tables.times import timestamp_text
 from anfis_cli.training.history import OnProgress
 from anfis_cli.training.threads import Threads
 from anfis_cli.training.train import train
 
 _MOSTLY_DISTINCT = 0.8
+_LEVEL = 0.9
 
 
 def fit(job: Job, threads: int = 1, on_progress: OnProgress | None = None) -> Run:
@@ -43,6 +46,7 @@ def fit(job: Job, threads: int = 1, on_progress: OnProgress | None = None) -> Ru
     with Threads():
         predictions = _predictions(model, dataset, split)
         baseline = _predictions(trained.line, dataset, split)
+        coverage = _coverage(model, dataset, split.test)
     # The model's own gain may be that of a warped target.
     gain = trained.line.target.gain
     record = Record(
@@ -53,6 +57,7 @@ def fit(job: Job, threads: int = 1, on_progress: OnProgress | None = None) -> Ru
         slips=job.slips_in(dataset.places.rows[split.train[trained.slips]].tolist()),
         stages=trained.stages,
         model_description=model.description,
+        intervals=coverage,
         blend_gain=trained.blend_gain,
         rules=list(map(len, model.members)),
         evaluations=sum(stage.evaluations for stage in trained.stages),
@@ -61,7 +66,33 @@ def fit(job: Job, threads: int = 1, on_progress: OnProgress | None = None) -> Ru
     )
     sampled = split.train[:: -(-len(split.train) // SAMPLE_ROWS)]
     sample = recode(model.inputs, dataset.input_specs, dataset.inputs[sampled])
-    return Run(record, model, trained.start, trained.trace, predictions, sample)
+    return Run(
+        record, model, trained.start, trained.trace, predictions, sample, _extremes(model, dataset)
+    )
+
+
+def _coverage(model: Model, dataset: Dataset, test: Indices) -> Coverage | None:
+    if not (model.uncertainty and len(test)):
+        return None
+    found = model.intervals(recode(model.inputs, dataset.input_specs, dataset.inputs[test]), _LEVEL)
+    observed = dataset.targets[test]
+    return Coverage(
+        level=_LEVEL,
+        coverage=np.mean((found.low <= observed) & (observed <= found.high)),
+        mean_width=np.mean(found.high - found.low),
+        unusual=np.mean(found.unusual),
+        caveat=model.interval_caveat(_LEVEL),
+    )
+
+
+def _extremes(model: Model, dataset: Dataset) -> Extremes:
+    kept = np.arange(dataset.own_rows)
+    if len(kept) > EXTREME_ROWS:
+        order, end = np.argsort(dataset.targets[kept], kind="stable"), EXTREME_ROWS // 4
+        even = np.linspace(end, len(order) - end - 1, 2 * end).astype(int)
+        kept = np.sort(np.concatenate([order[:end], order[even], order[-end:]]))
+    inputs = recode(model.inputs, dataset.input_specs, dataset.inputs[kept])
+    return Extremes(dataset.places.rows[kept], inputs, dataset.targets[kept])
 
 
 def _inner_groups(job: Job, split: Split) -> Indices | None:

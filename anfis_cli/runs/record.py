@@ -1,6 +1,7 @@
 """The record of a run, as metrics.json holds it."""
 
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
@@ -9,6 +10,8 @@ from anfis_cli.config.fields import Frozen
 from anfis_cli.config.schema import Settings
 from anfis_cli.model.scores import Scores
 from anfis_cli.text.counts import by_column, first_few, left_out
+from anfis_cli.text.numbers import rounded
+from anfis_cli.text.wording import with_unit
 from anfis_cli.training.history import Stage
 
 PARTS = ("train", "validation", "test")
@@ -47,6 +50,17 @@ class Slip(_Stored):
     """Among the file's data rows, from 0."""
     line: int
     value: float
+
+
+class Coverage(_Stored):
+    """How the prediction intervals did on the test rows."""
+
+    level: float
+    coverage: float
+    mean_width: float
+    unusual: float
+    """The share of rows that are unlike the training rows."""
+    caveat: str = ""
 
 
 class Identity(_Stored):
@@ -109,6 +123,7 @@ class Record(PartScores, Identity):
     rules: list[int]
     """The rule count of each member."""
     model_description: str = ""
+    intervals: Coverage | None = None
     blend_gain: float = 0
     """The share of the error that `model.blend` can be expected to save."""
     evaluations: int
@@ -176,3 +191,19 @@ class Record(PartScores, Identity):
 
     def to_json(self) -> dict[str, Any]:
         return {"format": self.format} | self.model_dump(mode="json")
+
+
+def coverage_sentences(runs: list[Record]) -> list[str]:
+    """Over the test rows of all these runs of one setting."""
+    found = [(run.intervals, run.test.rows) for run in runs if run.intervals and run.test]
+    if not found:
+        return []
+    rows = [count for _, count in found]
+    coverage = fmean([each.coverage for each, _ in found], rows)
+    width = rounded(fmean([each.mean_width for each, _ in found], rows), 3)
+    first = found[0][0]
+    sentence = (
+        f"{first.level:.0%} intervals cover {coverage:.0%} of the test rows, and are "
+        f"{with_unit(width, runs[0].target, runs[0].units)} wide on average."
+    )
+    return list(filter(None, [sentence, first.caveat]))

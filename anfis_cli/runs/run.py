@@ -9,6 +9,7 @@ from anfis_cli.runs.record import BaselineRecord, PartScores, Record
 from anfis_cli.training.history import Trace
 
 SAMPLE_ROWS = 2000
+EXTREME_ROWS = 4000
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,16 @@ class Predictions:
 
 
 @dataclass(frozen=True)
+class Extremes:
+    """Up to EXTREME_ROWS rows of the table, which include its lowest and highest targets."""
+
+    rows: Indices
+    inputs: Floats
+    """As `model.predict` takes them."""
+    observed: Floats
+
+
+@dataclass(frozen=True)
 class Run:
     record: Record
     model: Model
@@ -32,6 +43,8 @@ class Run:
     """By part: train, and validation and test where they have rows."""
     sample: Floats
     """Up to SAMPLE_ROWS training rows' inputs, as `model.predict` takes them."""
+    extremes: Extremes | None = None
+    """None in format 1."""
 
 
 @dataclass(frozen=True)

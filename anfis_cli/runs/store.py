@@ -39,7 +39,9 @@ def save_run(folder: Path, run: "Run", work: Path | None = None) -> Record:
     contents = {
         MODEL: _json(run.model.to_json()),
         START: _json(run.start.to_json()),
-        ROWS: _pack({"trace": run.trace, **run.predictions}, sample=run.sample),
+        ROWS: _pack(
+            {"trace": run.trace, "extremes": run.extremes, **run.predictions}, sample=run.sample
+        ),
     }
     record = _stored_as(run.record, folder, contents)
     _publish(folder, contents | {RECORD: _json(record.to_json(), indent=2)}, work)
@@ -90,7 +92,7 @@ def with_all_metrics(record: Record) -> Record:
 
 
 def load_run(folder: Path) -> "Run":
-    from anfis_cli.runs.run import Run
+    from anfis_cli.runs.run import Extremes, Run
 
     files = RunFolder(folder)
     record, arrays = _record(files), _arrays(files)
@@ -101,6 +103,7 @@ def load_run(folder: Path) -> "Run":
         trace=_unpack(arrays, Trace, "trace"),
         predictions=_predictions(arrays),
         sample=arrays["sample"],
+        extremes=_unpack(arrays, Extremes, "extremes") if "extremes.rows" in arrays else None,
     )
 
 
@@ -145,7 +148,9 @@ def _pack(groups: dict[str, Any], **arrays: Any) -> bytes:
     import numpy as np
 
     for prefix, group in groups.items():
-        arrays |= {f"{prefix}.{name}": array for name, array in vars(group).items()}
+        arrays |= {
+            f"{prefix}.{name}": array for name, array in (vars(group) if group else {}).items()
+        }
     packed = io.BytesIO()
     np.savez(packed, **arrays)
     return packed.getvalue()

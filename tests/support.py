@@ -6,7 +6,7 @@ import numpy as np
 import yaml
 
 from anfis_cli.config.load import load_config
-from anfis_cli.runs.jobs import make_jobs
+from anfis_cli.runs.jobs import make_jobs, with_baselines
 from anfis_cli.sweep import running
 from anfis_cli.sweep.attempt import attempt
 
@@ -52,6 +52,6 @@ def _run(folder, config, overrides, command):
     jobs = make_jobs(loaded, folder / "runs")
     running.record_plan(loaded, jobs, command)
     pool = running.Pool(attempt, slots=1, threads=1)
-    for outcome in running.run_all(jobs, pool, False, print):
+    for outcome in running.run_all(with_baselines(jobs), pool, False, print):
         assert outcome.state != "failed", outcome.cause
     return [job.folder for job in jobs]

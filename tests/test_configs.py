@@ -16,6 +16,7 @@ RUNS = {
     "readable": 1,
     "compare": 60,
     "repeats": 200,
+    "study": 80,
 }
 
 

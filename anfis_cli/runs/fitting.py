@@ -78,9 +78,9 @@ def _coverage(model: Model, dataset: Dataset, test: Indices) -> Coverage | None:
     observed = dataset.targets[test]
     return Coverage(
         level=_LEVEL,
-        coverage=np.mean((found.low <= observed) & (observed <= found.high)),
-        mean_width=np.mean(found.high - found.low),
-        unusual=np.mean(found.unusual),
+        coverage=float(np.mean((found.low <= observed) & (observed <= found.high))),
+        mean_width=float(np.mean(found.high - found.low)),
+        unusual=float(np.mean(found.unusual)),
         caveat=model.interval_caveat(_LEVEL),
     )
 

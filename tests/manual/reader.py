@@ -8,7 +8,14 @@ import pandas as pd
 import yaml
 
 ROOT = Path(__file__).parents[2]
-MOST = {"population": 8, "iterations": 2, "evaluations": 40, "refine_steps": 20, "ensemble": 2}
+MOST = {
+    "folds": 3,
+    "population": 8,
+    "iterations": 2,
+    "evaluations": 40,
+    "refine_steps": 20,
+    "ensemble": 2,
+}
 
 PUBLISHED = """\
 population,train_rmse,train_r2,test_rmse,test_r2
@@ -51,6 +58,8 @@ def cut(value, key=""):
             return {name: cut(each, name) for name, each in value.items()}
         case [int(), *_] if "." in key:
             return value[:2]
+        case [first, *_] if key == "baselines":
+            return [first]
         case [dict(), *_]:
             return [cut(each) for each in value[:2]]
         case int() if most := MOST.get(key.rpartition(".")[2]):

@@ -75,14 +75,15 @@ def test_every_figure_is_there_and_names_stay_text(study):
     page = (study / "page.html").read_text("utf-8")
     texts = figure_texts(page)
     assert list(texts) == [
+        *("methods predicted", "taylor", "error boxes", "error shares"),
         *("error by setting", "error by time"),
         *("convergence by iteration", "convergence by evaluations"),
         *("predicted training", "predicted test", "errors training", "errors test"),
-        *("sets", "importance", "effects"),
+        *("sets", "importance", "effects", "sobol"),
     ]
     assert len(list(study.glob("figures/*.svg"))) == len(texts)
     assert set(NAMES[1:-1]) <= set(texts["effects"])
-    assert "observed Höhe (m²) ($<b>$)" in texts["predicted test"]
+    assert "Höhe (m²), observed ($<b>$)" in texts["predicted test"]
     assert "<script" not in page
     assert "<h1>&lt;img src=x&gt; {{7*7}}</h1>" in page
 
@@ -117,7 +118,7 @@ def test_chromium_shows_it_without_an_error_or_a_request(study, tmp_path):
         return done.stdout, [line for line in done.stderr.splitlines() if ":CONSOLE" in line]
 
     document, messages = visit(study / "page.html")
-    assert (document.count('<img alt="Figure') + document.count("<img style"), messages) == (11, [])
+    assert (document.count('<img alt="Figure') + document.count("<img style"), messages) == (16, [])
     assert "<script" not in document
     assert "127.0.0.1:9/x.png" in visit(tmp_path / "control.html")[1][0]
 
@@ -128,12 +129,19 @@ def test_an_ensemble_with_a_category_and_no_test_rows_in_every_file_format(tmp_p
     folder = train_run(tmp_path, {"ensemble": 2, "split": {"test_fraction": 0}})
     page = page_of(tmp_path, [folder], figures=tmp_path / "f", figure_format=["PDF, png"])
     texts = figure_texts(page)
-    assert list(texts) == ["predicted training", "errors training", "sets", "importance", "effects"]
+    assert list(texts) == [
+        "predicted training",
+        "errors training",
+        "sets",
+        "importance",
+        "effects",
+        "sobol",
+    ]
     assert {"_n", "$s$", "<w>"} <= set(texts["effects"])
     assert "combines 2 rule bases" in page
     assert "No rows were held out" in page
-    assert (tmp_path / "f/03-sets.pdf").read_bytes().startswith(b"%PDF")
-    assert (tmp_path / "f/03-sets.png").read_bytes().startswith(b"\x89PNG")
+    assert (tmp_path / "f/y-03-sets.pdf").read_bytes().startswith(b"%PDF")
+    assert (tmp_path / "f/y-03-sets.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_large_grid_has_all_its_rules_on_a_small_page(tmp_path):
@@ -163,7 +171,7 @@ def test_it_never_replaces_a_file_that_is_no_page(study):
     assert (study / "table.csv").read_bytes() == before
 
 
-@pytest.mark.parametrize("name", ["page.html", "figures/03-sets.svg"])
+@pytest.mark.parametrize("name", ["page.html", "figures/y-03-sets.svg"])
 def test_it_replaces_its_own_files_but_not_one_that_was_edited(tmp_path, name):
     folder = train_run(tmp_path)
     options = {"figures": tmp_path / "figures", "figure_format": ["svg"]}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from anfis_cli.ranking.sections import Section, TextTable
 from anfis_cli.text.latex import PREAMBLE, escape
 
-# In points, for \footnotesize in a 10-point article. Larger type has pages as much wider or more.
+# In points, for 8-point type. A one-column article is 345 wide, and a float spans both of two.
 _TEXT_WIDTH = 335
 _WIDEST_TEXT_COLUMN = 120
 _PADDING = 8
@@ -62,7 +62,8 @@ def _floats(grid: TextTable, title: str, notes: list[str]) -> Iterator[str]:
             [
                 r"\begin{table*}",
                 rf"\caption{{{_breakable(caption)}}}",
-                rf"\smallskip\centering\footnotesize\setlength{{\tabcolsep}}{{{_PADDING // 2}pt}}",
+                r"\smallskip\centering\fontsize{8}{9.5}\selectfont",
+                rf"\setlength{{\tabcolsep}}{{{_PADDING // 2}pt}}",
                 "\n\\par\\medskip\n".join(body),
                 r"\end{table*}",
             ]

@@ -15,6 +15,7 @@ from anfis_cli.cli.explain import explain
 from anfis_cli.cli.export import export
 from anfis_cli.cli.fetch import fetch
 from anfis_cli.cli.init import init
+from anfis_cli.cli.optimize import optimize
 from anfis_cli.cli.predict import predict
 from anfis_cli.cli.rank import rank
 from anfis_cli.cli.report import report
@@ -42,7 +43,7 @@ class _Commands(TyperGroup):
 app = typer.Typer(
     cls=_Commands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
 )
-for command in (fetch, init, train, sweep, rank, report, predict, explain, export):
+for command in (fetch, init, train, sweep, rank, report, predict, optimize, explain, export):
     app.command()(command)
 
 

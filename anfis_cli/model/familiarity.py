@@ -23,6 +23,10 @@ class Range:
     position: int
     low: float
     high: float
+    values: tuple[float, ...] = ()
+    """A number's training values, if they are few and recur."""
+    is_whole: bool = False
+    """Designs keep to those values and to whole numbers, but a row between them is not unusual."""
 
     @property
     def positions(self) -> tuple[int, ...]:

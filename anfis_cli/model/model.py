@@ -16,6 +16,8 @@ from anfis_cli.model.variables import Number, Variable, encode, variable_from_js
 _BLOCK_ROWS = 16_384
 
 Rules = RuleBase | TreeRules
+INTERVAL_COLUMNS = ("predicted", "low", "high", "unusual")
+"""The fields of `Intervals`, which follow the target's name in a table's new columns."""
 
 
 @dataclass(frozen=True)
@@ -107,15 +109,17 @@ class Model:
         """The multiples of `spread` at an interval's ends. Refuses what cannot be given."""
         check_level(level)
         if not self.uncertainty:
-            raise InputError(
-                f"the model of '{self.target.name}' has no intervals. Train it again with "
-                "`intervals: true` in its config, or --set intervals=true."
-            )
+            raise InputError(self.interval_caveat(level))
         return self.uncertainty.factors(level)
 
     def interval_caveat(self, level: float) -> str:
-        """A sentence if the calibration rows are too few for this level, else nothing."""
-        if not self.uncertainty or level <= (cases := self.uncertainty.cases) / (cases + 1):
+        """Why there are no intervals, or none at this level. Otherwise nothing."""
+        if not self.uncertainty:
+            return (
+                f"The model of '{self.target.name}' has no intervals. Train it again with "
+                "`intervals: true` in its config, or --set intervals=true."
+            )
+        if level <= (cases := self.uncertainty.cases) / (cases + 1):
             return ""
         return (
             f"The intervals of '{self.target.name}' rest on {cases:,} independent rows or groups, "

@@ -14,6 +14,7 @@ from anfis_cli.training.familiarity.equations import find_equations
 
 _RANGE_MARGIN = 0.05
 """Ordinary new rows often pass the ends of a small table's range by a little."""
+_MOST_VALUES, _LEAST_ROWS_PER_VALUE = 20, 4
 
 
 def with_familiarity(model: Model, inputs: Floats, groups: Indices | None = None) -> Model:
@@ -23,7 +24,7 @@ def with_familiarity(model: Model, inputs: Floats, groups: Indices | None = None
     variables, inputs = model.inputs, np.asfortranarray(inputs)
     combinations = find_combinations(variables, inputs)
     familiarity = Familiarity(
-        tuple(_range(position, each) for position, each in enumerate(variables)),
+        tuple(_range(j, each, inputs[:, j]) for j, each in enumerate(variables)),
         tuple(find_equations(variables, inputs)),
         tuple(combinations),
         tuple(find_holes(variables, inputs, combinations)),
@@ -32,6 +33,16 @@ def with_familiarity(model: Model, inputs: Floats, groups: Indices | None = None
     return replace(model, familiarity=familiarity)
 
 
-def _range(position: int, variable: Variable) -> Range:
-    margin = 0 if variable.levels else _RANGE_MARGIN * (variable.high - variable.low)
-    return Range(position, variable.low - margin, variable.high + margin)
+def _range(position: int, variable: Variable, values: Floats) -> Range:
+    if variable.levels:
+        return Range(position, variable.low, variable.high)
+    margin = _RANGE_MARGIN * (variable.high - variable.low)
+    distinct = np.unique(values := values[~np.isnan(values)])
+    are_few = len(distinct) <= min(_MOST_VALUES, len(values) / _LEAST_ROWS_PER_VALUE)
+    return Range(
+        position,
+        variable.low - margin,
+        variable.high + margin,
+        tuple(distinct.tolist()) if are_few else (),
+        bool((distinct == distinct.round()).all()),
+    )

@@ -1,0 +1,1 @@
+"""The search for the inputs that make one or several models' predictions best."""

@@ -118,6 +118,20 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
 
     def predict(self, X: Any) -> Floats:
         """A category that training did not see counts as the average of the known ones."""
+        inputs = self._inputs(X)
+        return self._run.model.predict(inputs)
+
+    def predict_interval(self, X: Any, level: float = 0.9) -> Any:
+        """A DataFrame of `<target>_predicted`, `_low`, `_high` and `_unusual`."""
+        import pandas as pd
+
+        inputs, model = self._inputs(X), self._run.model
+        columns = model.intervals(inputs, level).columns(model.target.name)
+        if caveat := model.interval_caveat(level):
+            _warn(caveat)
+        return pd.DataFrame(columns, index=X.index if hasattr(X, "iloc") else None)
+
+    def _inputs(self, X: Any) -> Floats:
         check_is_fitted(self)
         table, model = self._table(X, reset=False), self._run.model
         data = self._run.record.config.data
@@ -136,7 +150,7 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
                     f"Some rows have a '{variable.name}' that no training row has, such as "
                     f"'{column.text(int(unseen.argmax()))}'. They get the known ones' average."
                 )
-        return model.predict(inputs)
+        return inputs
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Write a run that `predict`, `explain`, `export`, `report` and `anfis_cli.load` open."""

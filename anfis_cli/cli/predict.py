@@ -10,8 +10,10 @@ from anfis_cli.cli import console
 from anfis_cli.cli.options import Out, Overrides, RunPath
 from anfis_cli.cli.reading import TablePath, with_reading_options
 from anfis_cli.files import Output
-from anfis_cli.runs.lookup import DEFAULT_OUT, find_run
+from anfis_cli.model.scores import METRIC_NAMES, Scores
+from anfis_cli.runs.lookup import DEFAULT_OUT, find_runs
 from anfis_cli.tables.reading import Reading
+from anfis_cli.text.numbers import rounded
 
 if TYPE_CHECKING:
     from anfis_cli.tables.file_table import FileTable
@@ -26,6 +28,10 @@ def predict(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="A .csv, .tsv or .xlsx file."),
     ] = None,
+    level: Annotated[
+        float | None,
+        typer.Option("--interval", metavar="LEVEL", help="Add intervals at a level such as 0.9."),
+    ] = None,
     out: Out = DEFAULT_OUT,
     overrides: Overrides = None,
     *,
@@ -35,36 +41,53 @@ def predict(
 
     Columns are matched by name. Rows with missing inputs are predicted. One that cannot be keeps
     its place, with an empty cell. If the table has the target, the errors are shown too.
+    --interval adds <target>_low, _high and _unusual. RUN may be a folder or config with one run
+    for each of several targets.
 
     \b
     Examples:
-      anfis predict RUN new.csv > predicted.csv
+      anfis predict RUN new.csv --interval 0.9 > predicted.csv
       anfis predict RUN designs.xlsx --sheet Variants --output predicted.xlsx
     """
-    from anfis_cli.prediction.file_prediction import FilePrediction
+    from anfis_cli.prediction.file_prediction import FilePrediction, extended_blocks
     from anfis_cli.prediction.predictor import Predictor
     from anfis_cli.tables.file_table import FileTable
 
-    run = find_run(run, out, overrides or [])
-    predictor = Predictor.of_run(run)
+    predictors = list(map(Predictor.of_run, find_runs([run], out, overrides or [], console.warn)))
+    for predictor in predictors:
+        for caveat in predictor.caveats(level):
+            console.warn(caveat)
+        reading = predictor.reading(reading)
     file = Output(output, "predict", [".csv", ".tsv", ".xlsx"], inputs=[path]) if output else None
-    table = FileTable(path, predictor.reading(reading))
-    name = f"{predictor.target}_predicted"
+    table = FileTable(path, reading)
+    names = [_unused(name, table) for each in predictors for name in each.new_names(level)]
+    predictions = [FilePrediction(each, table, level) for each in predictors]
+    _write(file, table, names, extended_blocks(table, predictions))
+    concerns = (message for each in predictions for message in each.concerns.messages())
+    for message in dict.fromkeys([*table.notes, *concerns]):
+        console.warn(message)
+    for predictor, prediction in zip(predictors, predictions, strict=True):
+        if errors := prediction.errors():
+            line = f"{predictor.target}, {errors.rows:,} row(s): {_figures(errors)}"
+            if level:
+                line += f"; {100 * level:g}% intervals cover {prediction.coverage():.0%}"
+            console.note(line)
+    if output:
+        console.note(f"Wrote {output}")
+
+
+def _unused(name: str, table: "FileTable") -> str:
     while name in table.names:
         console.warn(f"The table already has '{name}', so the new column is '{name}_new'.")
         name += "_new"
-    prediction = FilePrediction(predictor, table)
-    _write(file, table, [name], prediction)
-    for message in [*table.notes, *prediction.concerns.messages()]:
-        console.warn(message)
-    if errors := prediction.errors():
-        fit = "" if errors.r2 is None else f", R² {errors.r2:.4f}"
-        console.note(
-            f"{predictor.target}, {errors.rows:,} row(s): "
-            f"RMSE {errors.rmse:.4g}, MAE {errors.mae:.4g}{fit}"
-        )
-    if output:
-        console.note(f"Wrote {output}")
+    return name
+
+
+def _figures(errors: Scores) -> str:
+    fit = "" if errors.r2 is None else f", R² {errors.r2:.4f}"
+    relative = {"cv_rmse": errors.cv_rmse, "nmbe": errors.nmbe, "mape": errors.mape}
+    shares = (f", {METRIC_NAMES[k]} {rounded(v, 3)}" for k, v in relative.items() if v is not None)
+    return f"RMSE {rounded(errors.rmse)}, MAE {rounded(errors.mae)}{fit}{''.join(shares)}"
 
 
 def _write(output: Output | None, table: "FileTable", names: list[str], blocks: "Extended") -> None:

@@ -47,5 +47,7 @@ def observed_rows(surrogates: Surrogates) -> ObservedRows:
 
 
 def _stored(run: Run) -> tuple[Indices, Floats]:
+    if run.extremes:
+        return run.extremes.rows, run.extremes.inputs
     rows = run.predictions["train"].rows
     return rows[:: -(-len(rows) // SAMPLE_ROWS)], run.sample

@@ -96,9 +96,11 @@ class Combinations:
     """For each input, the largest difference that is still a match."""
 
     def broken_by(self, inputs: Floats) -> np.ndarray:
-        values, broken = inputs[:, self.positions], np.ones(len(inputs), bool)
-        for combination in self.known:
-            broken &= (np.abs(values - combination) > self.tolerances).any(axis=1)
+        columns, broken = inputs.T[list(self.positions)], np.ones(len(inputs), bool)
+        tolerances = np.array(self.tolerances)[:, None]
+        for combination in np.array(self.known)[:, :, None]:
+            near = np.flatnonzero(~(np.abs(columns[0] - combination[0]) > tolerances[0]))
+            broken[near] &= (np.abs(columns[:, near] - combination) > tolerances).any(axis=0)
         return broken
 
     def reason(self, variables: Variables) -> str:

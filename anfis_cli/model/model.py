@@ -52,6 +52,9 @@ class Intervals:
     high: Floats
     unusual: np.ndarray
 
+    def columns(self, target: str) -> dict[str, np.ndarray]:
+        return {f"{target}_{name}": getattr(self, name) for name in INTERVAL_COLUMNS}
+
 
 @dataclass(frozen=True)
 class Model:

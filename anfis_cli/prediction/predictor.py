@@ -11,7 +11,7 @@ import numpy as np
 from anfis_cli.arrays import Floats
 from anfis_cli.datasets.catalogue import BUILT_IN
 from anfis_cli.errors import InputError
-from anfis_cli.model.model import Model
+from anfis_cli.model.model import INTERVAL_COLUMNS, Model
 from anfis_cli.model.variables import UNSEEN
 from anfis_cli.prediction.concerns import Concerns
 from anfis_cli.prediction.inputs import InputColumns, column_name
@@ -23,6 +23,7 @@ from anfis_cli.tables.table import Table
 
 UNPREDICTED = "left without a prediction"
 OUTSIDE = "outside the training range, where predictions are less sure"
+UNUSUAL = "unlike the training rows, so that predictions are less sure"
 
 
 class Predictor:
@@ -55,8 +56,42 @@ class Predictor:
 
         A DataFrame's columns are matched by name, and it gives a Series with its index. An array's
         are in the order of `inputs`, and it gives an array. A row that cannot be predicted gets
-        NaN. A warning names those rows and those outside the training range, and counts gaps.
+        NaN. A warning names those rows and the unusual ones, and counts gaps.
         """
+        table, (values,) = self._predict_rows(rows, None)
+        if not table.has_header:
+            return values
+        import pandas as pd
+
+        return pd.Series(values, index=table.index, name=self.new_names(None)[0])
+
+    def predict_interval(self, rows: Any, level: float = 0.9) -> Any:
+        """As `predict`, but a DataFrame of `<target>_predicted`, `_low`, `_high` and `_unusual`.
+
+        A row that cannot be predicted counts as unusual.
+        """
+        import pandas as pd
+
+        table, columns = self._predict_rows(rows, level)
+        filled = (np.ma.filled(column, True) for column in columns)
+        named = dict(zip(self.new_names(level), filled, strict=True))
+        return pd.DataFrame(named, index=table.index if table.has_header else None)
+
+    def new_names(self, level: float | None) -> list[str]:
+        """Of the columns that `predict_columns` gives."""
+        return [
+            f"{self.target}_{each}" for each in INTERVAL_COLUMNS[: 1 if level is None else None]
+        ]
+
+    def caveats(self, level: float | None) -> list[str]:
+        """Refuses intervals that the model cannot give."""
+        if level is None:
+            return []
+        self.model.interval_factors(level)
+        return list(filter(None, [self.model.interval_caveat(level)]))
+
+    def _predict_rows(self, rows: Any, level: float | None) -> tuple[FrameTable, list[np.ndarray]]:
+        caveats = self.caveats(level)
         table, concerns = FrameTable("X", rows, self.reading(Reading())), Concerns()
         if table.has_header:
             positions = [
@@ -70,19 +105,20 @@ class Predictor:
                 f"{', '.join(self.inputs)}."
             )
         columns, _ = table.read(positions, *self.columns.how_to_read(positions))
-        values = self.predict_columns(table, columns, table.index, concerns)
-        for message in concerns.messages():
-            warnings.warn(message, stacklevel=2)
-        if not table.has_header:
-            return values
-        import pandas as pd
-
-        return pd.Series(values, index=table.index, name=f"{self.target}_predicted")
+        values = self.predict_columns(table, columns, table.index, concerns, level)
+        for message in [*caveats, *concerns.messages()]:
+            warnings.warn(message, stacklevel=3)
+        return table, values
 
     def predict_columns(
-        self, table: Table, columns: Sequence[Column], lines: Sequence[Any], concerns: Concerns
-    ) -> Floats:
-        """`columns` are those of `inputs`."""
+        self,
+        table: Table,
+        columns: Sequence[Column],
+        lines: Sequence[Any],
+        concerns: Concerns,
+        level: float | None = None,
+    ) -> list[np.ndarray]:
+        """`columns` are those of `inputs`. With a level, the intervals' columns follow."""
         variables, sources = self.model.inputs, self.columns.by_input(columns)
         inputs = self.columns.matrix(columns)
         low, high = np.array([(each.low, each.high) for each in variables]).T
@@ -95,11 +131,8 @@ class Predictor:
                 unusable[:, position] |= column.unreadable
         usable = np.logical_not(unusable.any(axis=1))
         outside = ((inputs < low) | (inputs > high)) & usable.reshape(-1, 1)
-        values = np.full(len(inputs), np.nan)
-        with np.errstate(all="ignore"):
-            values[usable] = self.model.predict(inputs[usable])
-        overflowed = ~np.isfinite(values)
-        values[overflowed] = np.nan
+        values, unusual = self._apply(inputs, usable, level)
+        overflowed = np.isnan(values[0])
 
         def describe(row: int, position: int) -> str:
             variable, column = variables[position], sources[position]
@@ -126,4 +159,28 @@ class Predictor:
         concerns.add(UNPREDICTED, (unusable & ~repeats) | (outside & overflowed[:, None]), describe)
         concerns.add(OUTSIDE, outside & ~overflowed[:, None], describe)
         concerns.add_gaps(names, gaps & ~repeats & ~overflowed[:, None])
-        return values
+
+        def why_unusual(row: int, _: int) -> str:
+            assert self.model.familiarity
+            reason = self.model.familiarity.reasons(variables, inputs[row])[0]
+            return f"{table.line_word} {lines[row]}: {reason}"
+
+        concerns.add(UNUSUAL, (unusual & ~overflowed & ~outside.any(axis=1))[:, None], why_unusual)
+        return [*values] if level is None else [*values, np.ma.array(unusual, mask=overflowed)]
+
+    def _apply(
+        self, inputs: Floats, usable: np.ndarray, level: float | None
+    ) -> tuple[Floats, np.ndarray]:
+        """The predictions and any intervals' ends as rows, with NaN for none; and the flags."""
+        model, unusual = self.model, np.zeros(len(inputs), bool)
+        values = np.full((1 if level is None else 3, len(inputs)), np.nan)
+        with np.errstate(all="ignore"):
+            if level is not None:
+                found = model.intervals(inputs[usable], level)
+                values[:, usable] = found.predicted, found.low, found.high
+                unusual[usable] = found.unusual
+            else:
+                values[0, usable] = model.predict(inputs[usable])
+                unusual = model.familiarity.unusual(inputs) if model.familiarity else unusual
+        values[:, ~np.isfinite(values).all(axis=0)] = np.nan
+        return values, unusual

@@ -111,7 +111,7 @@ def train(
             cases = folds.cases[blueprint.held_out]
             model = replace(model, uncertainty=calibrate(held_out, errors, cases, recipe.seed))
             stages.charge_last_stage()
-        model = with_familiarity(model, prepared.inputs, _at(groups, order))
+        model = with_familiarity(model, prepared.inputs, targets)
         line = _straight_line(prepared)
     start = replace(frame, ensembles=(Ensemble(stages.models[0].members[:1]),))
     slips = np.sort(np.delete(order, prepared.kept))

@@ -10,7 +10,7 @@ import pytest
 
 from anfis_cli.errors import InputError
 from anfis_cli.model.calendar import Origin
-from anfis_cli.model.model import Model
+from anfis_cli.model.model import Ensemble, Model
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import SHAPES
 from anfis_cli.model.variables import Category, Number
@@ -34,7 +34,7 @@ def summing(inputs, takes_gaps=True, **data):
     line = np.concatenate([*slopes, [sum(each.middle for each in inputs)]])[None]
     flat = np.zeros((1, line.size - 1))
     rules = RuleBase(SHAPES["gaussian"], flat, flat, line)
-    model = Model(tuple(inputs), Number("y", -1, 1), (rules,), takes_gaps=takes_gaps)
+    model = Model(tuple(inputs), Number("y", -1, 1), (Ensemble((rules,)),), takes_gaps=takes_gaps)
     return Predictor(model, data)
 
 
@@ -44,7 +44,7 @@ def predicted(tmp_path):
         (tmp_path / "new.csv").write_text(text, encoding="utf-8")
         table = FileTable(tmp_path / "new.csv", predictor.reading(Reading(**reading, prefix="--")))
         prediction = FilePrediction(predictor, table)
-        values = np.concatenate([columns[0] for _, columns in prediction])
+        values = np.concatenate([prediction.columns(block)[0] for block in table.blocks()])
         return pytest.approx(values.tolist(), nan_ok=True), "\n".join(
             prediction.concerns.messages()
         )

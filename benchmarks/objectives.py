@@ -7,11 +7,11 @@ from typing import Any
 import numba
 import numpy as np
 
+from anfis_cli.compiled.lanes import BLOCK, load, total
 from anfis_cli.config.recipe import OptimizerSettings
 from anfis_cli.model.shapes import GAUSSIAN, SHAPES
 from anfis_cli.model.variables import Number
 from anfis_cli.optimizers.registry import OPTIMIZERS
-from anfis_cli.training.compiled.lanes import BLOCK, load, total
 from anfis_cli.training.compiled.objective import CompiledObjective
 from anfis_cli.training.member import make_member
 from anfis_cli.training.partitions.fcm import fuzzy_c_means

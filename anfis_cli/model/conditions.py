@@ -18,9 +18,17 @@ class EdgeShape:
     """Whether the output is the rules' weighted average. If not, it is their weighted sum."""
 
 
-SIGMOID = EdgeShape("sigmoid", lambda z: 0.5 + 0.5 * np.tanh(2 * z), normalises=True)
+def _sigmoid(z: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(2 * z)
+
+
+def _ramp(z: Floats) -> Floats:
+    return np.clip(z + 0.5, 0, 1)
+
+
+SIGMOID = EdgeShape("sigmoid", _sigmoid, normalises=True)
 """1 / (1 + exp(−4z)), for a single tree."""
-RAMP = EdgeShape("ramp", lambda z: np.clip(z + 0.5, 0, 1), normalises=False)
+RAMP = EdgeShape("ramp", _ramp, normalises=False)
 """For boosted trees, whose rules add up."""
 EDGE_SHAPES = {shape.name: shape for shape in (SIGMOID, RAMP)}
 

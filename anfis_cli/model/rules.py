@@ -58,13 +58,15 @@ class RuleBase:
         return self.consequents[:, :-1] @ columns.T + self.consequents[:, -1:]
 
     def predict(self, columns: Floats) -> Floats:
-        step = max(64, _BLOCK_CELLS // len(self.centres))
+        step = max(64, _BLOCK_CELLS // len(self))
+        # With a column of ones, the same product gives the strengths' sum.
+        lines = np.column_stack([self.consequents, np.ones(len(self))])
         outputs = np.empty(len(columns))
         for first in range(0, len(columns), step):
             block = columns[first : first + step]
-            outputs[first : first + step] = np.einsum(
-                "kn,kn->n", self.weights(block), self.proposals(block)
-            )
+            sums = self.strengths(block).T @ lines
+            weighted = np.einsum("nj,nj->n", sums[:, :-2], block) + sums[:, -2]
+            outputs[first : first + step] = weighted / sums[:, -1]
         return outputs
 
     def to_json(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The rules of one fuzzy tree, or of boosted trees, and their inference."""
 
+import sys
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -10,6 +11,8 @@ from anfis_cli.arrays import Floats, Indices
 from anfis_cli.model.conditions import EDGE_SHAPES, Condition, Edge, EdgeShape, Levels
 
 _BLOCK_CELLS = 1 << 19
+_WORTH_LOADING = 30_000_000
+"""Rows × rules that take NumPy as long as the compiled loop takes to load."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,11 @@ class TreeRules:
         return self.consequents[:, :-1] @ columns.T + self.consequents[:, -1:]
 
     def predict(self, columns: Floats) -> Floats:
+        is_loaded = f"{__package__}.compiled_ramps" in sys.modules
+        if self._is_sum_of_constants and (is_loaded or len(columns) * len(self) > _WORTH_LOADING):
+            from anfis_cli.model.compiled_ramps import add_up
+
+            return add_up(self._ramps, columns)
         step = max(64, _BLOCK_CELLS // (16 + len(self)))
         outputs = np.empty(len(columns))
         for first in range(0, len(columns), step):
@@ -112,6 +120,16 @@ class TreeRules:
             for rule in stored["rules"]
         )
         return cls(EDGE_SHAPES[stored["edges"]], premises, consequents)
+
+    @cached_property
+    def _is_sum_of_constants(self) -> bool:
+        return not self.shape.normalises and not len(self._sloped)
+
+    @cached_property
+    def _ramps(self) -> Any:
+        from anfis_cli.model.compiled_ramps import pack
+
+        return pack(self.premises, self.consequents[:, -1], self.consequents.shape[1] - 1)
 
     @cached_property
     def _distinct(self) -> tuple[list[Edge], list[Levels], Indices]:

@@ -1,7 +1,6 @@
 """One rule base while it is trained: the whole model, or one member of an ensemble."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 

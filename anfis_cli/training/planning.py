@@ -112,7 +112,7 @@ def _weights(errors: Floats) -> Floats:
     """The mix of the columns with the least squared error, averaged over resampled rows."""
     rng, (rows, count) = np.random.default_rng(0), errors.shape
     errors = tamed(errors)
-    errors /= (np.linalg.norm(errors, axis=0).min() + 1e-100)
+    errors /= np.linalg.norm(errors, axis=0).min() + 1e-100
     total = np.zeros(count)
     for _ in range(_RESAMPLES):
         drawn = np.linalg.qr(errors[rng.integers(rows, size=rows)], mode="r")

@@ -16,11 +16,11 @@ class Gaussian(Shape):
     """Its strengths are found in the log domain, so they cover every row without a fallback."""
 
     def strengths(self, centres: Floats, inverse_widths: Floats, columns: Floats) -> Floats:
-        """Relative to each row's strongest rule. −z²/2 is multiplied out to two matrix products."""
+        """Relative to each row's strongest rule. −z²/2 is multiplied out to one matrix product."""
         precisions = inverse_widths**2
-        logs = (precisions * centres) @ columns.T
-        logs -= (0.5 * precisions) @ (columns**2).T
-        logs -= 0.5 * (precisions * centres**2).sum(axis=1, keepdims=True)
+        pulls = precisions * centres
+        factors = np.column_stack([-0.5 * precisions, pulls, -0.5 * (pulls * centres).sum(axis=1)])
+        logs = factors @ np.column_stack([columns**2, columns, np.ones(len(columns))]).T
         logs -= logs.max(axis=0)
         return np.exp(logs, out=logs)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from anfis_cli.arrays import Floats, Indices
-from anfis_cli.training.compiled.cache import inlined, kernel
+from anfis_cli.compiled.cache import inlined, kernel
 
 MOST_BINS = 256
 COUNT, SUM = 0, 1

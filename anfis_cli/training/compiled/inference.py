@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from anfis_cli.arrays import Floats, Indices
-from anfis_cli.model.shapes import GAUSSIAN, SHAPES
-from anfis_cli.training.compiled.cache import inlined, kernel
-from anfis_cli.training.compiled.lanes import (
+from anfis_cli.compiled.cache import inlined, kernel
+from anfis_cli.compiled.lanes import (
     BLOCK,
     filled,
     load,
@@ -17,6 +16,7 @@ from anfis_cli.training.compiled.lanes import (
     times_power_of_two,
     total,
 )
+from anfis_cli.model.shapes import GAUSSIAN, SHAPES
 
 PRODUCT_SHAPES = [shape for shape in SHAPES.values() if shape is not GAUSSIAN]
 SHAPE_CODES = {GAUSSIAN: -1} | {shape: code for code, shape in enumerate(PRODUCT_SHAPES)}

@@ -13,7 +13,8 @@ from numba import types
 from numba.extending import get_cython_function_address
 
 from anfis_cli.arrays import Floats, Indices
-from anfis_cli.training.compiled.cache import inlined, kernel
+from anfis_cli.compiled.cache import inlined, kernel
+from anfis_cli.compiled.lanes import BLOCK, REGISTER, filled, load, store, total
 from anfis_cli.training.compiled.inference import (
     SLOPE,
     Scratch,
@@ -22,7 +23,6 @@ from anfis_cli.training.compiled.inference import (
     fire,
     rmse_below,
 )
-from anfis_cli.training.compiled.lanes import BLOCK, REGISTER, filled, load, store, total
 
 # A tile of 4 × 3 sums, its 3 column pairs and one rule pair fill 16 registers.
 RULE_TILE, COLUMN_TILE = 4, 3

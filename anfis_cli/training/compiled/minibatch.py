@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from anfis_cli.arrays import Floats, Indices
-from anfis_cli.training.compiled.cache import inlined, kernel
+from anfis_cli.compiled.cache import inlined, kernel
+from anfis_cli.compiled.lanes import BLOCK, REGISTER, aligned, filled, load, store, total
 from anfis_cli.training.compiled.inference import FAINTEST, HALF_LOG2_E, exp2
-from anfis_cli.training.compiled.lanes import BLOCK, REGISTER, aligned, filled, load, store, total
 
 BATCH = 256
 INVERSE_WIDTH, CENTRE, SLOPE = range(3)

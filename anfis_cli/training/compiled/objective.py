@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from anfis_cli.arrays import Floats, Indices
+from anfis_cli.compiled.lanes import BLOCK, aligned
 from anfis_cli.config.recipe import OptimizerSettings
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.training.compiled import inference, least_squares
-from anfis_cli.training.compiled.lanes import BLOCK, aligned
 from anfis_cli.training.compiled.least_squares import CHUNK_BLOCKS, COLUMN_TILE, RULE_TILE
 from anfis_cli.training.consequents import choose_ridge
 from anfis_cli.training.member import Member

@@ -148,11 +148,12 @@ class ClusteredLearner(Learner):
         held_out: EncodedRows,
         rng: np.random.Generator,
     ) -> Trial:
-        fit, most = LevenbergMarquardt(member, rows, rng, self.threads), self._steps(candidate, "lm")
+        fit, most = (
+            LevenbergMarquardt(member, rows, rng, self.threads),
+            self._steps(candidate, "lm"),
+        )
         early, late = (
-            rows.unbiased(fit.run(math.ceil(share * most))).predict(
-                held_out.columns
-            )
+            rows.unbiased(fit.run(math.ceil(share * most))).predict(held_out.columns)
             for share in _TRIAL_SHARES
         )
         pace = rmse(held_out.targets, late) / (rmse(held_out.targets, early) + 1e-100)

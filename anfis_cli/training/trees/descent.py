@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import lapack
 
-from anfis_cli.model.metrics import rmse
 from anfis_cli.arrays import Floats
+from anfis_cli.model.metrics import rmse
 from anfis_cli.training.trees.cost import TreeCost
 from anfis_cli.training.trees.tree import Tree
 
@@ -58,7 +58,10 @@ def descend_faithfully(tree: Tree, cost: TreeCost, steps: int) -> Tree:
         cost = replace(cost, local_weight=2 * cost.local_weight, usual_slope=1.6 * cost.usual_slope)
         steeper = np.minimum(tree.log_slopes + 0.25, cost.slope_limits(tree)[1])
         sharper = descend(replace(tree, log_slopes=steeper), cost, min(steps, 4))
-        if fidelity >= _LEAST_FIDELITY and rmse(cost.targets, sharper.predict(cost.design)) > affordable:
+        if (
+            fidelity >= _LEAST_FIDELITY
+            and rmse(cost.targets, sharper.predict(cost.design)) > affordable
+        ):
             break
         tree = sharper
     return tree

@@ -14,7 +14,7 @@ from numba.core.registry import cpu_target
 
 PROCESSOR = cpu_target.target_context.codegen().magic_tuple()
 """The system, the processor's name and its features, as Numba compiles for them."""
-_SOURCES = ("training/compiled/*.py", "model/shapes/*.py")
+_SOURCES = ("**/compiled/*.py", "model/compiled_*.py", "model/shapes/*.py")
 
 
 def _fingerprint() -> str:
@@ -23,7 +23,7 @@ def _fingerprint() -> str:
     Numba notices edits to a function's own file only. It does tell processors apart, but in an
     index that it writes without a lock, so two kinds of node that share a home can mix theirs up.
     """
-    package = Path(__file__).parents[2]
+    package = Path(__file__).parents[1]
     sources = sorted(path for pattern in _SOURCES for path in package.glob(pattern))
     toolchain = repr((PROCESSOR, numba.__version__, sys.version)).encode()
     return hashlib.sha256(b"".join([toolchain, *map(Path.read_bytes, sources)])).hexdigest()[:16]

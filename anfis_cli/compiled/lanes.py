@@ -21,7 +21,7 @@ from numba.extending import (
 )
 
 from anfis_cli.arrays import Floats
-from anfis_cli.training.compiled.cache import PROCESSOR
+from anfis_cli.compiled.cache import PROCESSOR
 
 REGISTER = 16 if "+avx512f" in PROCESSOR[2] else 8
 """The float32 values in one of the processor's registers."""

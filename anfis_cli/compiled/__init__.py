@@ -1,0 +1,1 @@
+"""What compiled loops share: their cache, their options, and SIMD vectors."""

@@ -15,6 +15,8 @@ from anfis_cli.model.model import Model
 from anfis_cli.model.variables import Variable
 
 _SHUFFLED_ROWS = 600
+_GAP_DISTANCE = 2.0
+"""Between a missing value and a known one: the whole of the scaled range."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,35 @@ def importance(
     return np.array(changes)
 
 
+def contributions(
+    model: Model, sample: Floats, row: Floats, groups: Sequence[Sequence[int]]
+) -> tuple[float, Floats]:
+    """The average prediction, and what each group of inputs adds to it for `row`.
+
+    These are Shapley values, sampled: training rows take on the row's values a group at a time, in
+    random orders. They add up to the row's prediction exactly.
+    """
+    others = np.tile(spread_rows(model, sample, _SHUFFLED_ROWS // 2), (2, 1))
+    generator, everyone = np.random.default_rng(0), np.arange(len(others))
+    orders = generator.random((len(others) // 2, len(groups))).argsort(axis=1)
+    orders = np.vstack([orders, orders[:, ::-1]])
+    members = np.array([np.isin(np.arange(len(row)), group) for group in groups])
+    before = model.predict(others)
+    average, added = float(before.mean()), np.zeros(orders.shape)
+    for turn in orders.T:
+        others = np.where(members[turn], row, others)
+        after = model.predict(others)
+        added[everyone, turn], before = after - before, after
+    return average, added.mean(axis=0)
+
+
+def spread_rows(model: Model, sample: Floats, most: int) -> Floats:
+    """Rows at even steps in the order of their predictions, to stand for them all."""
+    count = min(most, len(sample))
+    places = (np.arange(count) + 0.5) * len(sample) / count
+    return sample[model.predict(sample).argsort(kind="stable")[places.astype(int)]]
+
+
 def effect(model: Model, rows: Floats, position: int, values: Floats) -> Effect:
     """Around one row, or averaged over several (the partial dependence)."""
     rows = np.atleast_2d(rows)
@@ -59,18 +90,26 @@ def effect(model: Model, rows: Floats, position: int, values: Floats) -> Effect:
 def tied_effect(
     model: Model, sample: Floats, row: Floats, position: int, group: Sequence[int], points: int
 ) -> Effect:
-    """As one input takes values that training saw, and the rest of its tied `group` follows.
+    rows = tied_rows(model, sample, row, position, group, points)
+    return Effect(rows[:, position], model.predict(rows))
+
+
+def tied_rows(
+    model: Model, sample: Floats, row: Floats, position: int, group: Sequence[int], points: int
+) -> Floats:
+    """`row`, as one input takes values that training saw and the rest of its tied `group` follows.
 
     Those others come from the training row with that value which is most like `row`.
     """
+    sample = sample[~np.isnan(sample[:, position])]
     seen = np.unique(sample[:, position])
     steps = model.inputs[position].steps(points, seen)
     values = np.unique(seen[np.abs(seen - steps[:, None]).argmin(axis=1)])
-    gaps = sum(_gaps(model.inputs[j], sample[:, j], row[j]) for j in group)
-    nearest = [np.where(sample[:, position] == value, gaps, np.inf).argmin() for value in values]
+    apart = sum(_distances(model.inputs[j], sample[:, j], row[j]) for j in group)
+    nearest = [np.where(sample[:, position] == value, apart, np.inf).argmin() for value in values]
     varied = np.tile(row, (len(values), 1))
     varied[:, list(group)] = sample[nearest][:, list(group)]
-    return Effect(values, model.predict(varied))
+    return varied
 
 
 def typical_row(
@@ -84,17 +123,18 @@ def typical_row(
     given = given or {}
     row = np.array([each.typical(sample[:, j]) for j, each in enumerate(model.inputs)])
     row[list(given)] = list(given.values())
-    gaps = np.column_stack(
-        [_gaps(each, sample[:, j], row[j]) for j, each in enumerate(model.inputs)]
+    apart = np.column_stack(
+        [_distances(each, sample[:, j], row[j]) for j, each in enumerate(model.inputs)]
     )
     for group in tied_groups(ties):
         fixed = [j for j in group if j in given]
         free = [j for j in group if j not in given]
-        nearest = np.lexsort((gaps[:, free].sum(axis=1), gaps[:, fixed].sum(axis=1)))[0]
-        row[free] = sample[nearest, free]
+        nearest = np.lexsort((apart[:, free].sum(axis=1), apart[:, fixed].sum(axis=1)))[0]
+        row[free] = np.where(np.isnan(sample[nearest, free]), row[free], sample[nearest, free])
     return row
 
 
-def _gaps(variable: Variable, values: Floats, value: float) -> Floats:
+def _distances(variable: Variable, values: Floats, value: float) -> Floats:
     differences = variable.encode(values) - variable.encode(np.array([value]))
-    return np.abs(differences).reshape(len(values), -1).sum(axis=1)
+    unlike = np.isnan(values) != np.isnan(value)
+    return np.abs(differences).reshape(len(values), -1).sum(axis=1) + _GAP_DISTANCE * unlike

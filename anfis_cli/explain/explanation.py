@@ -1,7 +1,8 @@
-"""Everything that `explain` says about a model, as plain data."""
+"""Everything that `explain` can say about a model. Each part is worked out when it is asked for."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,141 +10,167 @@ import numpy as np
 from anfis_cli.arrays import Floats
 from anfis_cli.errors import InputError
 from anfis_cli.explain import effects
-from anfis_cli.explain.sentences import describe_rules, set_spans
+from anfis_cli.explain.case import Case
+from anfis_cli.explain.given import find_input, given_values
+from anfis_cli.explain.influence import Influence, RareEffect, influences, rare_effects
+from anfis_cli.explain.member_rules import Rule, describe_rules
+from anfis_cli.explain.readable import Readable, ReadableRule, readable_rules
+from anfis_cli.explain.sets import set_spans
 from anfis_cli.explain.ties import Tie, find_ties, tied_groups
 from anfis_cli.model.model import Model
-from anfis_cli.model.variables import Variable
-from anfis_cli.tables import cells
-from anfis_cli.tables.column import level_key
-from anfis_cli.tables.names import find_column, matches
-from anfis_cli.text.wording import Units, figure
+from anfis_cli.text.wording import Units
 
 _POINTS, _CLOSER_POINTS = 7, 21
 
 
-def explain(
-    model: Model,
-    sample: Floats,
-    units: Units,
-    at: Sequence[str] = (),
-    vary: Sequence[str] = (),
-    member: int = 1,
-) -> dict[str, Any]:
-    """`at` holds NAME=VALUE pairs, `vary` holds names, and `member` counts from 1."""
-    if not 1 <= member <= len(model.members):
-        raise InputError(f"--member {member}: this model has {len(model.members)} member(s).")
-    names = [each.name for each in model.inputs]
-    given = _given_values(model, at)
-    varied = [find_column(names, name, "--vary: the model") for name in vary]
-
-    ties = find_ties(model, sample)
-    groups = tied_groups(ties)
-    changes = effects.importance(model, sample, [[j] for j in range(len(names))] + groups).tolist()
-    order = sorted(range(len(names)), key=lambda j: -changes[j])
-    row = effects.typical_row(model, sample, ties, given)
-    with np.errstate(all="ignore"):
-        predicted = float(model.predict(row[None])[0])
-    if not np.isfinite(predicted):
-        raise InputError("--at: these values lie too far outside the training range to predict.")
-    sets = set_spans(model, member - 1)
-    return {
-        "target": model.target.name,
-        "units": dict(units),
-        "membership": model.members[0].shape.name,
-        "members": len(model.members),
-        "member": member,
-        "rules": [
-            asdict(rule) | {"sentence": rule.sentence, "sets": sets[rule.number - 1]}
-            for rule in describe_rules(model, sample, units, member - 1)
-        ],
-        "importance": [{"input": names[j], "change": changes[j]} for j in order],
-        "ties": [
-            {
-                "inputs": [names[j] for j in (tie.subject, *tie.partners)],
-                "exact": tie.coefficients is not None,
-                "sentence": tie.sentence(model),
-            }
-            for tie in ties
-        ],
-        "tied_importance": [
-            {"inputs": [names[j] for j in group], "change": change}
-            for group, change in zip(groups, changes[len(names) :], strict=True)
-        ],
-        "at": {name: model.inputs[j].plain(row[j]) for j, name in enumerate(names)},
-        "given": [names[j] for j in given],
-        "predicted": predicted,
-        "warnings": _warnings(model, row, given, ties),
-        "effects": [
-            _effect(model, sample, row, j, groups, _CLOSER_POINTS if varied else _POINTS)
-            for j in dict.fromkeys(varied or order)
-        ],
-    }
+@dataclass(frozen=True)
+class InputEffect:
+    position: int
+    alone: effects.Effect
+    with_ties: effects.Effect | None
 
 
-def _effect(
-    model: Model, sample: Floats, row: Floats, j: int, groups: list[list[int]], points: int
-) -> dict[str, Any]:
-    group = next((group for group in groups if j in group), None)
-    tied = effects.tied_effect(model, sample, row, j, group, points) if group else None
-    values = tied.values if tied else model.inputs[j].steps(points, sample[:, j])
-    return {
-        "input": model.inputs[j].name,
-        "values": [model.inputs[j].plain(value) for value in values],
-        "predicted": effects.effect(model, row, j, values).predicted.tolist(),
-        "predicted_with_ties": tied.predicted.tolist() if tied else None,
-    }
+@dataclass(frozen=True)
+class Explanation:
+    model: Model
+    sample: Floats
+    units: Units
+    observed: Floats | None = None
+    """The sample's targets."""
+    at: Sequence[str] = ()
+    """NAME=VALUE pairs."""
+    vary: Sequence[str] = ()
+    member: int = 1
+    """From 1."""
+    date_order: str | None = None
 
+    def check(self) -> None:
+        """Refuse bad options before anything is printed."""
+        if not 1 <= self.member <= (count := len(self.model.members)):
+            raise InputError(f"--member {self.member}: this model has {count} member(s).")
+        _ = self.varied, self.case.predicted
 
-def _given_values(model: Model, pairs: Sequence[str]) -> dict[int, float]:
-    names = [each.name for each in model.inputs]
-    given: dict[int, float] = {}
-    for pair in pairs:
-        # A name may itself hold "=", and so may a category.
-        cuts = [i for i, character in enumerate(pair) if character == "="]
-        if not cuts:
-            raise InputError(f"--at takes NAME=VALUE, and '{pair}' has no '='.")
-        cut = next((i for i in reversed(cuts) if matches(names, pair[:i])), cuts[0])
-        j = find_column(names, pair[:cut], "--at: the model")
-        if j in given:
-            raise InputError(f"--at gives {names[j]} twice.")
-        given[j] = _parse(model.inputs[j], cells.tidy(pair[cut + 1 :]))
-    return given
+    @cached_property
+    def readable(self) -> Readable:
+        return readable_rules(self.model, self.sample, self.observed)
 
+    @cached_property
+    def member_rules(self) -> list[Rule]:
+        return describe_rules(self.model, self.sample, self.units, self.member - 1)
 
-def _parse(variable: Variable, text: str) -> float:
-    number = np.nan if "," in text else cells.to_number(text, ".")
-    if not variable.levels:
-        if not np.isfinite(number):
-            raise InputError(f"--at: {variable.name} needs a number such as 0.5, not '{text}'.")
-        return number
-    keys = [level_key(cells.tidy(level)) for level in variable.levels]
-    wanted = level_key(text)
-    if wanted not in keys and np.isfinite(number):
-        wanted = cells.number_text(number)
-    if wanted not in keys:
-        known = ", ".join(variable.levels)
-        raise InputError(f"--at: {variable.name} has no category '{text}'. It has: {known}.")
-    return float(keys.index(wanted))
+    @cached_property
+    def ties(self) -> list[Tie]:
+        return find_ties(self.model, self.sample)
 
+    @cached_property
+    def influences(self) -> list[Influence]:
+        return influences(self.model, self.sample, self.ties)
 
-def _warnings(
-    model: Model, row: Floats, given: Mapping[int, float], ties: Sequence[Tie]
-) -> list[str]:
-    warnings = []
-    for j, value in given.items():
-        each = model.inputs[j]
-        if not each.low <= value <= each.high:
-            warnings.append(
-                f"{each.name} = {figure(value, 15)} is outside the training range, "
-                f"{each.range_text}."
-            )
-    for tie in ties:
-        subject = model.inputs[tie.subject]
-        if tie.coefficients:
-            expected = np.dot(tie.coefficients, [*row[list(tie.partners)], 1])
-            if abs(expected - row[tie.subject]) > 0.005 * (subject.high - subject.low):
-                warnings.append(
-                    f"In every training row {tie.sentence(model)}, and these values break that. "
-                    "Give all of those inputs with --at."
-                )
-    return warnings
+    @cached_property
+    def rare_effects(self) -> list[RareEffect]:
+        return rare_effects(self.model, self.sample, self.influences)
+
+    @cached_property
+    def importance(self) -> dict[int, float]:
+        """Of each input alone, by position, the largest first."""
+        changes = effects.importance(self.model, self.sample).tolist()
+        return dict(sorted(enumerate(changes), key=lambda pair: -pair[1]))
+
+    @cached_property
+    def case(self) -> Case:
+        given = given_values(self.model, self.at, self.units, self.date_order)
+        return Case(self.model, self.sample, self.ties, given)
+
+    @property
+    def rule_of_case(self) -> ReadableRule | None:
+        position = int(self.readable.applying(self.case.row[None])[0])
+        return self.readable.rules[position] if position >= 0 else None
+
+    @cached_property
+    def varied(self) -> list[int]:
+        return list(dict.fromkeys(find_input(self.model, name, "--vary") for name in self.vary))
+
+    @cached_property
+    def input_effects(self) -> list[InputEffect]:
+        """Around the case."""
+        model, sample, row = self.model, self.sample, self.case.row
+        groups = {j: group for group in tied_groups(self.ties) for j in group}
+        points, found = _CLOSER_POINTS if self.varied else _POINTS, []
+        for j in self.varied or self.importance:
+            group = groups.get(j)
+            tied = effects.tied_effect(model, sample, row, j, group, points) if group else None
+            values = tied.values if tied else model.inputs[j].steps(points, sample[:, j])
+            found.append(InputEffect(j, effects.effect(model, row, j, values), tied))
+        return found
+
+    def to_json(self) -> dict[str, Any]:
+        self.check()
+        model, case, rule = self.model, self.case, self.rule_of_case
+        sets, (average, added) = set_spans(model, self.member - 1), case.contributions
+        return {
+            "target": model.target.name,
+            "units": dict(self.units),
+            "model": model.description,
+            "readable": self.readable.to_json(self.units),
+            "influences": [self._change(each.positions, each.change) for each in self.influences],
+            "rare_effects": [
+                {
+                    "input": model.inputs[each.position].name,
+                    "value": self._plain(each.position, each.value),
+                    "share": each.share,
+                    "change": each.change,
+                }
+                for each in self.rare_effects
+            ],
+            "membership": model.members[self.member - 1].shape.name,
+            "members": len(model.members),
+            "member": self.member,
+            "rules": [
+                asdict(each) | {"sentence": each.sentence, "sets": sets[each.number - 1]}
+                for each in self.member_rules
+            ],
+            "importance": [
+                {"input": model.inputs[j].name, "change": change}
+                for j, change in self.importance.items()
+            ],
+            "ties": [
+                {
+                    "inputs": self.names([tie.subject, *tie.partners]),
+                    "exact": tie.coefficients is not None,
+                    "sentence": tie.sentence(model),
+                }
+                for tie in self.ties
+            ],
+            "tied_importance": [
+                self._change(each.positions, each.change)
+                for each in self.influences
+                if len(each.positions) > 1
+            ],
+            "at": {each.name: self._plain(j, case.row[j]) for j, each in enumerate(model.inputs)},
+            "given": self.names(list(case.given)),
+            "predicted": case.predicted,
+            "interval": case.interval,
+            "unusual": case.unusual,
+            "rule": rule.number if rule else None,
+            "average": average,
+            "contributions": [self._change(group, amount) for group, amount in added],
+            "warnings": list(case.warnings()),
+            "effects": [
+                {
+                    "input": model.inputs[each.position].name,
+                    "values": [self._plain(each.position, value) for value in each.alone.values],
+                    "predicted": each.alone.predicted.tolist(),
+                    "predicted_with_ties": each.with_ties and each.with_ties.predicted.tolist(),
+                }
+                for each in self.input_effects
+            ],
+        }
+
+    def names(self, positions: Sequence[int]) -> list[str]:
+        return [self.model.inputs[j].name for j in positions]
+
+    def _change(self, positions: Sequence[int], change: float) -> dict[str, Any]:
+        return {"inputs": self.names(positions), "change": change}
+
+    def _plain(self, position: int, value: float) -> float | str | None:
+        return None if np.isnan(value) else self.model.inputs[position].plain(value)

@@ -53,7 +53,7 @@ class Tie:
 
 def find_ties(model: Model, sample: Floats) -> list[Tie]:
     """The exact linear ties among the rows' inputs, then the close ones."""
-    ties = _exact_ties(model, sample)
+    ties = _exact_ties(model, _without_gaps(sample))
     for tie in sorted(_close_ties(model, sample), key=lambda tie: -tie.explained):
         if not any(tie.positions <= set(group) for group in tied_groups(ties)):
             ties.append(tie)
@@ -67,6 +67,15 @@ def tied_groups(ties: Sequence[Tie]) -> list[list[int]]:
         joined = tie.positions.union(*(group for group in groups if group & tie.positions))
         groups = [group for group in groups if not group & joined] + [joined]
     return sorted(sorted(group) for group in groups)
+
+
+def _without_gaps(sample: Floats) -> Floats:
+    """The complete rows; or, if they are too few, all rows with 0 for each input that has gaps."""
+    gaps = np.isnan(sample)
+    complete = sample[~gaps.any(axis=1)]
+    if len(complete) >= sample.shape[1] + 2 * _SPARE_ROWS:
+        return complete
+    return np.where(gaps.any(axis=0), 0.0, sample)
 
 
 def _exact_ties(model: Model, sample: Floats) -> list[Tie]:
@@ -108,11 +117,11 @@ def _solved(zero_sum: dict[int, float], sample: Floats) -> Tie:
 
 def _close_ties(model: Model, sample: Floats) -> list[Tie]:
     """For each input, forward selection of the few other columns that explain most of it."""
-    columns = encode(model.inputs, sample)
     if len(sample) < 2 * _SPARE_ROWS:
         return []
     spans = column_spans(model.inputs)
-    owners = column_owners(model.inputs)
+    columns = encode(model.inputs, sample)[:, : spans[-1].stop]
+    owners = column_owners(model.inputs)[: spans[-1].stop]
     covariance = np.atleast_2d(np.cov(columns.T))
     variances = covariance.diagonal()
     ties = []

@@ -1,50 +1,111 @@
-"""The page's sections on one model: its sets and rules, and its inputs."""
+"""The page's sections on one model: its readable rules, its own sets and rules, and its inputs."""
 
 from dataclasses import dataclass
 
-from anfis_cli.arrays import Floats
-from anfis_cli.explain.effects import importance
-from anfis_cli.explain.sentences import SIMPLIFICATIONS, Rule, describe_rules
-from anfis_cli.explain.ties import Tie, find_ties, tied_groups
-from anfis_cli.report import model_figures
+import numpy as np
+
+from anfis_cli.explain.branches import branches, named_sets
+from anfis_cli.explain.explanation import Explanation
+from anfis_cli.explain.member_rules import Rule, how_to_read
+from anfis_cli.explain.readable import sample_targets
+from anfis_cli.explain.surface import surface
+from anfis_cli.explain.ties import Tie
+from anfis_cli.model.rules import RuleBase
+from anfis_cli.report import model_figures, surface_figures, tree_figures
 from anfis_cli.report.drawing import Plate
 from anfis_cli.runs.run import Run
 from anfis_cli.text.labels import Labels
+from anfis_cli.text.numbers import rounded
 
 MOST_INPUTS = 8
 MOST_BARS = 20
 
 
 @dataclass(frozen=True)
+class RuleRow:
+    number: int
+    conditions: list[str]
+    terms: list[str]
+    figures: tuple[str, str, str]
+    """The share of the rows, the typical prediction and the error."""
+
+
+@dataclass(frozen=True)
 class ModelChapter:
     """What templates/model.html shows."""
 
+    description: str
+    target: str
+    introduction: str
+    readable: list[RuleRow]
+    notes: list[str]
+    tree: list[Plate]
     members: int
-    sets: Plate
-    rules: list[Rule]
+    own_sets: list[Plate]
+    own_rules: list[Rule]
+    """Empty where the readable rules are the model's own."""
+    how_to_read: str
     effects: list[Plate]
+    rare_effects: list[str]
     ties: list[str]
-    simplifications: str = SIMPLIFICATIONS
 
     @property
     def plates(self) -> list[Plate]:
         """In the page's order."""
-        return [self.sets, *self.effects]
+        return [*self.tree, *self.own_sets, *self.effects]
 
 
 def model_chapter(run: Run, labels: Labels) -> ModelChapter:
-    model, sample = run.model, run.sample
-    rules = describe_rules(model, sample, labels.units)
-    ties = find_ties(model, sample)
-    sizes = importance(model, sample)
-    positions = sorted((-sizes).argsort(kind="stable")[:MOST_INPUTS].tolist())
-    return ModelChapter(
-        members=len(model.members),
-        sets=_sets(run, positions, rules, labels),
-        rules=rules,
-        effects=[_importance(run, sizes, ties, labels), _effects(run, positions, ties, labels)],
-        ties=[tie.sentence(model) for tie in ties],
+    model, units = run.model, labels.units
+    told = Explanation(model, run.sample, units, sample_targets(run))
+    readable, first = told.readable, model.members[0]
+    positions = sorted(list(told.importance)[:MOST_INPUTS])
+    has_sets = len(first) > 1 and all(
+        isinstance(x, RuleBase) for x in (first, run.start.members[0])
     )
+    return ModelChapter(
+        description=model.description,
+        target=model.target.name,
+        introduction=readable.introduction(),
+        readable=[
+            RuleRow(
+                rule.number,
+                rule.conditions(units),
+                rule.printed.terms(),
+                (f"{rule.share:.1%}", rounded(rule.typical, 3), rounded(rule.error, 2)),
+            )
+            for rule in readable.rules
+        ],
+        notes=readable.notes(run.sample, units),
+        tree=_tree(told, labels),
+        members=len(model.members),
+        own_sets=[_sets(run, positions, told.member_rules, labels)] if has_sets else [],
+        own_rules=[] if readable.is_model else told.member_rules,
+        how_to_read=how_to_read(first),
+        effects=[
+            _importance(run, told, labels),
+            _effects(run, positions, told.ties, labels),
+            *_surface(run, told, labels),
+        ],
+        rare_effects=[each.text(model, units) for each in told.rare_effects],
+        ties=[tie.sentence(model) for tie in told.ties],
+    )
+
+
+def _tree(told: Explanation, labels: Labels) -> list[Plate]:
+    readable, plates = told.readable, []
+    which = "The model's tree" if readable.is_model else "The small tree that imitates the model"
+    if (root := branches(readable.rules)).children:
+        figure = tree_figures.tree(root, told.model.target.name, labels)
+        caption = f"{which}, read from left to right, with each rule's median prediction."
+        plates.append(Plate({"tree": figure}, caption))
+    if sets := named_sets(readable.rules, told.sample):
+        caption = (
+            "That tree's fuzzy sets. A set is one half at its thresholds, and its name says where "
+            "it lies among the training rows."
+        )
+        plates.append(Plate({"tree-sets": tree_figures.tree_sets(sets, labels)}, caption))
+    return plates
 
 
 def _sets(run: Run, positions: list[int], rules: list[Rule], labels: Labels) -> Plate:
@@ -60,27 +121,39 @@ def _sets(run: Run, positions: list[int], rules: list[Rule], labels: Labels) -> 
     return Plate({"sets": figure}, caption + _inputs_left_out(run, positions))
 
 
-def _importance(run: Run, sizes: Floats, ties: list[Tie], labels: Labels) -> Plate:
-    inputs, groups = run.model.inputs, tied_groups(ties)
-    bars = [
-        (labels.column(variable.name), float(sizes[j]), any(j in group for group in groups))
-        for j, variable in enumerate(inputs)
-    ]
+def _importance(run: Run, told: Explanation, labels: Labels) -> Plate:
     caption = (
         "Importance: how far the prediction moves when an input takes another training row's value."
     )
-    if groups:
-        caption += " An open bar moves a tied input alone, which no real case does."
-    together = importance(run.model, run.sample, groups).tolist()
-    for number, (group, size) in enumerate(zip(groups, together, strict=True), 1):
-        name = f"tied group {number}" if len(groups) > 1 else "tied group"
-        bars.append((name, size, False))
-        members = ", ".join(labels.column(inputs[j].name) for j in group)
-        caption += f" The {name} moves as one: {members}."
+    bars, groups = [], [each for each in told.influences if len(each.positions) > 1]
+    for each in told.influences:
+        name = ", ".join(map(labels.column, told.names(each.positions)))
+        if each in groups:
+            number = f" {groups.index(each) + 1}" * (len(groups) > 1)
+            caption += f" Linked inputs{number} move together, and count as one: {name}."
+            name = f"Linked inputs{number}"
+        bars.append((name, each.change))
     if len(bars) > MOST_BARS:
         caption += f" The largest {MOST_BARS} of {len(bars)} are drawn."
-    bars = sorted(bars, key=lambda bar: -bar[1])[:MOST_BARS]
-    return Plate({"importance": model_figures.importances(run, bars, labels)}, caption)
+    return Plate({"importance": model_figures.importances(run, bars[:MOST_BARS], labels)}, caption)
+
+
+def _surface(run: Run, told: Explanation, labels: Labels) -> list[Plate]:
+    importance = np.array([told.importance[j] for j in range(len(run.model.inputs))])
+    found = surface(run.model, run.sample, told.case.row, told.influences, importance)
+    if not found:
+        return []
+    panels = {"surface-map": surface_figures.surface_map(run, found, labels)}
+    caption = (
+        "The prediction over the two inputs that matter most, with the others at typical values."
+    )
+    if found.followers:
+        names = ", ".join(map(labels.column, told.names(found.followers)))
+        caption += f" Linked inputs follow, as in the training rows: {names}."
+    if surface_figures.has_relief(run, found):
+        panels = {"surface": surface_figures.surface_relief(run, found, labels), **panels}
+        caption += " Dots are training rows; away from them the surface is a guess."
+    return [Plate(panels, caption)]
 
 
 def _effects(run: Run, positions: list[int], ties: list[Tie], labels: Labels) -> Plate:

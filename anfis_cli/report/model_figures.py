@@ -1,4 +1,4 @@
-"""What one model has learnt: its sets, and each input's importance and effect."""
+"""What one model has learnt: its own sets, and each input's importance and effect."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from anfis_cli.explain.effects import Effect, effect, tied_effect, typical_row
-from anfis_cli.explain.sentences import set_grades
+from anfis_cli.explain.sets import set_grades
 from anfis_cli.explain.ties import Tie, tied_groups
 from anfis_cli.model.model import Model
 from anfis_cli.model.variables import Variable
@@ -47,8 +47,8 @@ def sets(run: Run, positions: list[int], rules: list[int], labels: Labels) -> Fi
         position = positions[place]
         _draw_sets(before, run.start, position, rules if same_rules else None)
         _draw_sets(after, run.model, position, rules)
-        _input_axis(before, run.model.inputs[position], labels)
-        _input_axis(after, run.model.inputs[position], labels)
+        input_axis(before, run.model.inputs[position], labels)
+        input_axis(after, run.model.inputs[position], labels)
         before.set_xlabel("")
         before.tick_params(labelbottom=False)
         for axes, when in ((before, "before"), (after, "after")):
@@ -63,12 +63,10 @@ def sets(run: Run, positions: list[int], rules: list[int], labels: Labels) -> Fi
     return figure
 
 
-def importances(run: Run, bars: list[tuple[str, float, bool]], labels: Labels) -> Figure:
-    """Each bar has a name, a size, and whether it is of a tied input that is moved alone."""
+def importances(run: Run, bars: list[tuple[str, float]], labels: Labels) -> Figure:
     figure, axes = panel(0.75 + 0.19 * len(bars))
-    names, sizes, tied = zip(*bars, strict=True)
-    fills = ["white" if alone else COLOURS[0] for alone in tied]
-    axes.barh(range(len(bars)), sizes, height=0.62, color=fills, edgecolor=COLOURS[0], lw=0.8)
+    names, sizes = zip(*bars, strict=True)
+    axes.barh(range(len(bars)), sizes, height=0.62, color=COLOURS[0])
     axes.set_yticks(range(len(bars)), [short(name, 26) for name in names])
     axes.tick_params(axis="y", length=0)
     axes.invert_yaxis()
@@ -94,7 +92,7 @@ def effects(run: Run, positions: list[int], ties: list[Tie], labels: Labels) -> 
             _draw_effect(axes, variable, curve, 1)
         axes.grid(axis="y", lw=0.4, color="#dddddd")
         axes.locator_params(axis="y", nbins=5)
-        _input_axis(axes, variable, labels)
+        input_axis(axes, variable, labels)
     for axes in panels[len(positions) :]:
         axes.remove()
     target = model.target.name
@@ -102,7 +100,7 @@ def effects(run: Run, positions: list[int], ties: list[Tie], labels: Labels) -> 
     figure.supylabel(axis_label(title, target, labels.units, 30 * bands), size=7.5)
     if not groups.keys().isdisjoint(positions):
         lines = [Line2D([], [], color=COLOURS[kind], linestyle=DASHES[kind]) for kind in (0, 1)]
-        legend_below(figure, lines, ["this input alone", "tied inputs follow"])
+        legend_below(figure, lines, ["this input alone", "linked inputs follow"])
     return figure
 
 
@@ -134,7 +132,7 @@ def _rule_look(place: int) -> dict:
     return {"color": COLOURS[place], "linestyle": DASHES[place], "linewidth": 1.0}
 
 
-def _input_axis(axes: Axes, variable: Variable, labels: Labels) -> None:
+def input_axis(axes: Axes, variable: Variable, labels: Labels) -> None:
     if variable.levels:
         name_ticks(axes, variable.levels, room=22)
     else:

@@ -20,12 +20,12 @@ def run(tmp_path_factory):
 
 
 def test_the_text_has_every_section_and_keeps_names_as_text(anfis, run):
-    done = anfis("explain", run, "--at", "=1+1=50", "--member", 2)
+    done = anfis("explain", run, "--at", "=1+1=50", "--member", 2, "--effects")
     for part in [
         "member 2 of 2",
         "Rule 3 covers",
         "Inputs by importance",
-        "Your case",
+        "predicted for your case",
         "面积 (kW)",
     ]:
         assert part in done.stdout

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from anfis_cli.explain import effects
-from anfis_cli.explain.sentences import describe_rules
+from anfis_cli.explain.member_rules import describe_rules
 from anfis_cli.explain.ties import find_ties
 from anfis_cli.model.variables import Number
 from tests.made_models import building_inputs, random_model, random_rows, straight_line, tied_boxes
@@ -68,6 +70,19 @@ def test_an_exact_tie_reads_as_a_sum():
     assert [tie.sentence(model) for tie in find_ties(model, sample)] == [
         "surface = wall + 2 × roof"
     ]
+
+
+def test_ties_and_the_typical_row_allow_for_gaps():
+    model, sample = tied_boxes()
+    inputs = tuple(replace(each, fill=each.low) for each in model.inputs)
+    model, sample = replace(model, inputs=inputs), np.tile(sample, (3, 1))
+    sample[::4, 1] = sample[1::7, 3] = np.nan
+    ties = find_ties(model, sample)
+    assert [tie.sentence(model) for tie in ties] == ["surface = wall + 2 × roof"]
+    row = effects.typical_row(model, sample, ties)
+    assert row[0] == row[1] + 2 * row[2] and row[3] == 0.1
+    curve = effects.tied_effect(model, sample, row, 1, [0, 1, 2], 7)
+    assert curve.values.tolist() == [250, 300, 400]
 
 
 def sentences(**columns):

@@ -79,7 +79,7 @@ def test_every_figure_is_there_and_names_stay_text(study):
         *("error by setting", "error by time"),
         *("convergence by iteration", "convergence by evaluations"),
         *("predicted training", "predicted test", "errors training", "errors test"),
-        *("sets", "importance", "effects", "sobol"),
+        *("tree", "tree sets", "sets", "importance", "effects", "surface", "surface map", "sobol"),
     ]
     assert len(list(study.glob("figures/*.svg"))) == len(texts)
     assert set(NAMES[1:-1]) <= set(texts["effects"])
@@ -118,7 +118,7 @@ def test_chromium_shows_it_without_an_error_or_a_request(study, tmp_path):
         return done.stdout, [line for line in done.stderr.splitlines() if ":CONSOLE" in line]
 
     document, messages = visit(study / "page.html")
-    assert (document.count('<img alt="Figure') + document.count("<img style"), messages) == (16, [])
+    assert (document.count('<img alt="Figure') + document.count("<img style"), messages) == (20, [])
     assert "<script" not in document
     assert "127.0.0.1:9/x.png" in visit(tmp_path / "control.html")[1][0]
 
@@ -135,6 +135,7 @@ def test_an_ensemble_with_a_category_and_no_test_rows_in_every_file_format(tmp_p
         "sets",
         "importance",
         "effects",
+        "surface map",
         "sobol",
     ]
     assert {"_n", "$s$", "<w>"} <= set(texts["effects"])

@@ -1,0 +1,82 @@
+"""One case: its prediction, and what each input adds to it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from anfis_cli.arrays import Floats
+from anfis_cli.errors import InputError
+from anfis_cli.explain import effects
+from anfis_cli.explain.influence import input_groups
+from anfis_cli.explain.ties import Tie
+from anfis_cli.model.model import Model
+from anfis_cli.text.wording import figure
+
+LEVEL = 0.9
+
+
+@dataclass(frozen=True)
+class Case:
+    model: Model
+    sample: Floats
+    ties: Sequence[Tie]
+    given: Mapping[int, float]
+    """By position. The other inputs take typical values."""
+
+    @cached_property
+    def row(self) -> Floats:
+        with np.errstate(all="ignore"):
+            return effects.typical_row(self.model, self.sample, self.ties, self.given)
+
+    @cached_property
+    def predicted(self) -> float:
+        with np.errstate(all="ignore"):
+            predicted = float(self.model.predict(self.row[None])[0])
+        if not np.isfinite(predicted):
+            raise InputError(
+                "--at: these values lie too far outside the training range to predict."
+            )
+        return predicted
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """At LEVEL. None for a model without intervals."""
+        if not self.model.uncertainty:
+            return None
+        found = self.model.intervals(self.row[None], LEVEL)
+        return float(found.low[0]), float(found.high[0])
+
+    @property
+    def unusual(self) -> list[str] | None:
+        """The reasons, if there are any. None for a model without that check."""
+        check = self.model.familiarity
+        return check.reasons(self.model.inputs, self.row) if check else None
+
+    @cached_property
+    def contributions(self) -> tuple[float, list[tuple[list[int], float]]]:
+        """The average prediction, and what each input or tied group adds, the largest first."""
+        groups = input_groups(self.model, self.ties)
+        average, added = effects.contributions(self.model, self.sample, self.row, groups)
+        pairs = zip(groups, added.tolist(), strict=True)
+        return average, sorted(pairs, key=lambda pair: -abs(pair[1]))
+
+    def warnings(self) -> Iterator[str]:
+        for j, value in self.given.items():
+            each = self.model.inputs[j]
+            if value < each.low or value > each.high:
+                held = float(np.clip(value, *each.limits)) if each.limits else value
+                yield (
+                    f"{each.name} = {figure(value, 15)} is outside the training range, "
+                    f"{each.range_text}." + f" It counts as {each.text(held)}." * (held != value)
+                )
+        for tie in self.ties:
+            subject = self.model.inputs[tie.subject]
+            if tie.coefficients:
+                expected = np.dot(tie.coefficients, [*self.row[list(tie.partners)], 1])
+                if abs(expected - self.row[tie.subject]) > 0.005 * (subject.high - subject.low):
+                    yield (
+                        f"In every training row {tie.sentence(self.model)}, and these values break "
+                        "that. Give all of those inputs with --at."
+                    )

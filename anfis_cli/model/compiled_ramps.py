@@ -13,7 +13,7 @@ _BLOCK = 128
 
 
 class Ramps(NamedTuple):
-    """Each condition is a ramp in one column of a block: slope × column + offset, within 0 and 1."""
+    """Each condition is a ramp in a block's column: slope × column + offset, within 0 and 1."""
 
     ends: Indices
     """Where each rule's conditions end."""

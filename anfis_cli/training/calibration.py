@@ -49,5 +49,5 @@ def calibrate(rows: EncodedRows, errors: Floats, cases: Indices, seed: int) -> U
 
 
 def _gradient(targets: Floats, outputs: Floats) -> Floats:
-    """Of Laplace's likelihood, for targets that are sizes less 1 and outputs that are logarithms."""
+    """Of Laplace's likelihood, where targets are sizes less 1 and outputs are logarithms."""
     return np.minimum((targets + 1) * np.exp(-outputs), _LARGEST_RATIO) - 1

@@ -47,8 +47,8 @@ sweep:
     - method: ANFIS-HHO
       <<: *as_in_the_papers
       optimizer: {<<: *search, name: hho}
-    - method: ANFIS, readable
+    - method: ANFIS-readable
       model: {partition: tree, rules: 8}
-    - method: ANFIS, default
+    - method: ANFIS-default
   across:
     data.target: [heating_load, cooling_load]

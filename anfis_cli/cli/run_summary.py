@@ -14,11 +14,10 @@ if TYPE_CHECKING:
 _AS_GOOD = 0.99
 _WORTH_BLENDING = 0.04
 _BLEND = "--set model.blend=true --set model.effort=8 --set ensemble=12"
-_MAIN_METRICS = ("rmse", "mae", "r2", "r")
 
 
 def show_run(record: "Record") -> None:
-    from anfis_cli.model.scores import RELATIVE_METRICS
+    from anfis_cli.model.scores import MAIN_METRICS, RELATIVE_METRICS
     from anfis_cli.ranking.papers import papers_figure
     from anfis_cli.runs.record import coverage_sentences
 
@@ -28,7 +27,7 @@ def show_run(record: "Record") -> None:
     parts = record.parts
     _show(
         {"": list(parts), "rows": [f"{scores.rows:,}" for scores in parts.values()]}
-        | _columns(parts, _MAIN_METRICS)
+        | _columns(parts, MAIN_METRICS)
         | {"straight line's RMSE": [rounded(record.baseline.parts[part].rmse) for part in parts]}
     )
     _show({"": list(parts)} | _columns(parts, RELATIVE_METRICS))
@@ -37,7 +36,7 @@ def show_run(record: "Record") -> None:
         scores = {name: each.parts[part] for name, each in record.baselines.items()}
         _show(
             {f"{part} rows": ["ANFIS", *scores]}
-            | _columns({"": parts[part]} | scores, (*_MAIN_METRICS[:3], *RELATIVE_METRICS[:3]))
+            | _columns({"": parts[part]} | scores, (*MAIN_METRICS[:3], *RELATIVE_METRICS[:3]))
         )
     if remarks := [*record.remarks(), *coverage_sentences([record]), *_advice(record)]:
         console.say("\n".join(remarks) + "\n")

@@ -14,6 +14,8 @@ from anfis_cli.config.sweep import ACROSS, Sweep, check_size, read_sweep
 from anfis_cli.config.validation import validate
 from anfis_cli.errors import InputError
 
+_METHOD = ("method",)
+
 Labelled = tuple[str, Settings]
 """A run's swept values, such as `optimizer.population=50 seed=1`, and its settings."""
 
@@ -48,7 +50,7 @@ def load_config(path: Path, overrides: Sequence[str] = (), *, sweep: bool) -> Co
     labelled = [
         each
         for point, settings in zip(points, runs, strict=True)
-        for each in _folds(settings, _label(point, fixed), every=sweep)
+        for each in _folds(settings, _label(_named(point, swept), fixed), every=sweep)
     ]
     # Overrides do not hide a swept target: it stays out of the inputs when it is not trained.
     elsewhere = {key: node for key, node in fixed.items() if key != ("data", "target")}
@@ -128,6 +130,13 @@ def _folds(settings: Settings, words: list[str], every: bool) -> list[Labelled]:
         )
         for fold in range(1, (count if every else 1) + 1)
     ]
+
+
+def _named(point: Assignments, swept: set[Key]) -> Assignments:
+    """A method's name stands for the other keys of its case."""
+    if _METHOD not in point:
+        return point
+    return {key: node for key, node in point.items() if key == _METHOD or key in swept}
 
 
 def _label(point: Assignments, fixed: Assignments) -> list[str]:

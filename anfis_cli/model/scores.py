@@ -14,6 +14,7 @@ METRIC_NAMES = {
     "willmott_d": "Willmott’s d",
     "a20": "a20",
 }
+MAIN_METRICS = ("rmse", "mae", "r2", "r")
 RELATIVE_METRICS = ("mape", "cv_rmse", "nmbe", "willmott_d", "a20")
 """A record of format 1 lacks these."""
 

@@ -225,7 +225,7 @@ def _spread_decimals(metric: str, pairs: list[tuple[float | None, float | None]]
     if metric in HIGHER_IS_BETTER:
         return 3 if metric == "a20" else 4
     sizes = [max(abs(mean), sd or 0) for mean, sd in pairs if mean]
-    return _decimals_for(3, min(sizes, default=1))
+    return _decimals_for(2 if metric == "nmbe" else 3, min(sizes, default=1))
 
 
 def _decimals_for(digits: int, size: float) -> int:

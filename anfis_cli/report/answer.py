@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from anfis_cli.model.scores import METRIC_NAMES
+from anfis_cli.model.scores import MAIN_METRICS, RELATIVE_METRICS
 from anfis_cli.ranking.basis import basis, repeats_phrase
 from anfis_cli.ranking.groups import METHOD, REPEAT_KEYS, dotted_settings
 from anfis_cli.ranking.papers import papers_figure
@@ -19,8 +19,6 @@ from anfis_cli.runs.record import coverage_sentences
 from anfis_cli.text.labels import Labels
 from anfis_cli.text.numbers import rounded
 from anfis_cli.text.wording import with_unit
-
-_ALL_METRICS = [metric for metric in METRIC_NAMES if metric != "rmse_scaled"]
 
 
 @dataclass(frozen=True)
@@ -41,8 +39,8 @@ class Answer:
         return self.table.labels
 
     @property
-    def all_metrics(self) -> TextTable:
-        return spreads(self.table, _ALL_METRICS)
+    def all_metrics(self) -> list[TextTable]:
+        return [spreads(self.table, metrics) for metrics in (MAIN_METRICS, RELATIVE_METRICS)]
 
 
 def answers(sections: list[Section]) -> list[Answer]:

@@ -49,7 +49,8 @@ def chapter(answer: Answer, most_tables: int) -> Chapter:
     keys = distinguishing_keys(tables)
     series = [(title(table, keys), table) for table in tables]
     methods = best_methods(tables)
-    run = load_run(methods[0].shown.folder)
+    best = next(method for method in methods if method.row is answer.table.best)
+    run = load_run(best.shown.folder)
     searches = [_convergence(label, table) for label, table in series[:most_tables]]
     return Chapter(
         answer=answer,
@@ -57,7 +58,7 @@ def chapter(answer: Answer, most_tables: int) -> Chapter:
         methods=_methods(methods, answer) if methods[1:] else [],
         comparisons=[plate for plate in (_comparison(series), *searches) if plate],
         stages=_stages(run),
-        errors=_errors(run, methods[0], labels),
+        errors=_errors(run, best, labels),
         model=model_chapter(run, labels),
         sensitivity=sensitivity_plate(run, labels),
         paragraphs=methods_paragraphs(answer.table, labels),
@@ -73,7 +74,7 @@ def _methods(methods: list[Method], answer: Answer) -> list[Plate]:
     caption = f"Predicted against observed values, on {rows}."
     count = sum(len(section.table.rows) for section in answer.sections) + len(table.baselines)
     if len(methods) < count:
-        caption += f" Of {count:,} methods, {len(methods)} are drawn: the best settings first."
+        caption += f" Of {count:,} methods, {len(methods)} are drawn."
     taylor = taylor_panels(methods)
     plates = [
         Plate({"methods-predicted": method_figures.side_by_side(methods, target, labels)}, caption),

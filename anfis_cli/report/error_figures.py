@@ -73,7 +73,8 @@ def error_per_row(parts: Parts, part: str, target: str, labels: Labels) -> Figur
     by_row.set_ylim(-reach, reach)
     by_row.locator_params(axis="x", nbins=4, integer=True)
     histogram.locator_params(axis="x", nbins=2, integer=True)
-    summary = f"mean {rounded(errors.mean(), 2)}, sd {rounded(errors.std(), 3)}"
+    sd = rounded(errors.std(), 3)
+    summary = f"mean {fixed(errors.mean(), len(sd.partition('.')[2]))}, sd {sd}"
     figure.suptitle(f"{_title(parts, part)}: {summary}".replace(" -", " −"), size=8)
     by_row.set_xlabel("Row of the data")
     by_row.set_ylabel(axis_label("Predicted − observed", target, labels.units))

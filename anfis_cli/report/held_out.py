@@ -44,7 +44,7 @@ class Method:
 
 
 def best_methods(tables: list[ScoreTable]) -> list[Method]:
-    """The best settings of one task, the very best first, and then its baselines."""
+    """The best settings of one task, in their tables' order, and then its baselines."""
     first, keys = tables[0], distinguishing_keys(tables)
     shown = typical_run(first, first.best)
     settings = [
@@ -57,9 +57,10 @@ def best_methods(tables: list[ScoreTable]) -> list[Method]:
         for table in tables
         for row in table.rows
     ]
-    settings.sort(key=lambda each: loss(first.deciding, each.row.means[first.deciding]))
+    ranked = sorted(settings, key=lambda each: loss(first.deciding, each.row.means[first.deciding]))
+    best = {each.row for each in ranked[:MOST_SETTINGS]}
     baselines = [Method(first.name_of(row), first, row, shown) for row in first.baselines]
-    return settings[:MOST_SETTINGS] + baselines[:MOST_BASELINES]
+    return [each for each in settings if each.row in best] + baselines[:MOST_BASELINES]
 
 
 def predictions_csv(methods: list[Method]) -> bytes:

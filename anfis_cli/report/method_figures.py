@@ -28,7 +28,7 @@ def side_by_side(methods: list[Method], target: str, labels: Labels) -> Figure:
     bands = -(-len(methods) // (5 if len(methods) in (9, 10) else 4))
     columns = -(-len(methods) // bands)
     size = min(2.2, PAGE_WIDTH / columns)
-    figure = Figure((size * columns, (size + 0.1) * bands + 0.25))
+    figure = Figure((size * columns, (size + 0.15) * bands + 0.3))
     panels = figure.subplots(bands, columns, squeeze=False).ravel()
     limits = limits_of([method.predictions for method in methods])
     for number, (axes, method) in enumerate(zip(panels, methods, strict=False)):

@@ -21,7 +21,7 @@ def methods_paragraphs(table: ScoreTable, labels: Labels) -> list[str]:
     """On the data, the models, the baselines and the comparison."""
     paragraphs = [
         [*_data(table.best.runs[0], labels), *basis([table.best]), *_split(table.best)],
-        _models(table, labels),
+        *_models(table, labels),
         _baselines(table),
         _comparison(table),
     ]
@@ -63,22 +63,21 @@ def _split(row: ScoreRow) -> list[str]:
     return [*sentences, "Scaling and training used the training rows alone."]
 
 
-def _models(table: ScoreTable, labels: Labels) -> list[str]:
+def _models(table: ScoreTable, labels: Labels) -> list[list[str]]:
     if (table.by == METHOD or table.companions) and len(table.rows) <= MOST_SETTINGS:
         return [
-            sentence
+            recipe_sentences(labels.setting(table.by, row.value), row.runs, labels)
             for row in table.rows
-            for sentence in recipe_sentences(labels.setting(table.by, row.value), row.runs, labels)
         ]
     if len(table.rows) == 1:
         subject = labels.value(METHOD, table.best.values[METHOD] or "The model")
-        return recipe_sentences(subject, table.best.runs, labels)
+        return [recipe_sentences(subject, table.best.runs, labels)]
     values = [table.name_of(row) for row in table.rows]
     values = values if len(values) <= 12 else [*values[:2], "…", values[-1]]
     varied = (
         f"{len(table.rows):,} values of {labels.key(table.by)} were compared: {', '.join(values)}."
     )
-    return [varied, *recipe_sentences("The best model", table.best.runs, labels)]
+    return [[varied, *recipe_sentences("The best model", table.best.runs, labels)]]
 
 
 def _baselines(table: ScoreTable) -> list[str]:

@@ -72,7 +72,7 @@ def table_files(
     """For each result on the page: its tables in LaTeX, and the held-out predictions as CSV."""
     found, files = answers(sections(tables)), {}
     for answer, stem in zip(found, _file_stems(found), strict=True):
-        latex = as_latex(answer.sections, gaps_sentence(missing, damaged), [answer.all_metrics])
+        latex = as_latex(answer.sections, gaps_sentence(missing, damaged), answer.all_metrics)
         files[f"{stem}-tables.tex"] = f"{latex}\n".encode(errors="replace")
         if answer.table.reported_part != "train":
             methods = best_methods([section.table for section in answer.sections])

@@ -30,11 +30,11 @@ def recipe_sentences(subject: str, runs: list[Record], labels: Labels) -> list[s
     if recipe.optimizer.searches:
         name = recipe.optimizer.name
         sentences += _search(_OPTIMIZERS.get(name) or labels.value("optimizer.name", name), recipe)
-    sentences.append(_refinement(recipe))
+    sentences.append(_refinement(runs))
     if recipe.ensemble > 1:
         sentences.append(f"{recipe.ensemble:,} such models were trained and averaged.")
     if safeguards := _safeguards(recipe.model):
-        sentences.append(f"Besides, {listed(safeguards)}.")
+        sentences.append(f"It had these safeguards: {'; '.join(safeguards)}.")
     return sentences
 
 
@@ -98,12 +98,16 @@ def _budget(search: OptimizerSettings) -> str:
     return " or ".join(given) + ", whichever ended first" * (len(given) > 1)
 
 
-def _refinement(recipe: Recipe) -> str:
-    if recipe.refine == "none":
-        return "No gradient steps followed."
-    steps = "" if recipe.refine_steps == "auto" else f"up to {recipe.refine_steps:,} steps of "
-    trainer = _TRAINERS.get(recipe.refine, "the program's default method for its kind of rules")
-    return f"It was refined by {steps}{trainer}."
+def _refinement(runs: list[Record]) -> str:
+    """From the stages that took place, as `refine: auto` depends on the kind of rules."""
+    limit = runs[0].config.refine_steps
+    names = dict.fromkeys(stage.name for run in runs for stage in run.stages)
+    if not (trainers := [_TRAINERS[name] for name in names if name in _TRAINERS]):
+        return "No refinement followed."
+    steps = "" if limit == "auto" else f"up to {limit:,} steps of "
+    refined = sum(any(stage.name in _TRAINERS for stage in run.stages) for run in runs)
+    subject = "It was" if refined == len(runs) else f"In {refined:,} of the fits it was"
+    return f"{subject} refined by {steps}{' or '.join(trainers)}."
 
 
 def _safeguards(model: ModelSettings) -> list[str]:
@@ -115,11 +119,11 @@ def _safeguards(model: ModelSettings) -> list[str]:
                 f"{subject} {'went' if warp is True else 'could go'} through an asinh transform"
             )
     if model.slips == "resist":
-        found.append("gross errors in the training targets were left out")
+        found.append("any gross errors in the training targets were left out")
     if model.reach != "none":
         found.append("inputs far outside the training range were capped")
     if model.bounds == "auto":
-        found.append("predictions kept the sign that all training targets had, if they had one")
+        found.append("a target that never changed sign was not predicted to")
     elif model.bounds != "none":
         found.append(f"predictions were held within {setting_text(model.bounds)}")
     return found

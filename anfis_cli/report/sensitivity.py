@@ -28,7 +28,7 @@ def sensitivity_plate(run: Run, labels: Labels) -> Plate | None:
         name = ", ".join(labels.column(model.inputs[j].name) for j in index.positions)
         if index in groups:
             members, name = name, "Tied group" + f" {groups.index(index) + 1}" * (len(groups) > 1)
-            caption += f" {name} is drawn as one, from real rows: {members}."
+            caption += f" {name}: {members}, which are drawn together from real rows."
         names.append(short(name, 26))
     numbers = [j for j, variable in enumerate(model.inputs) if not variable.levels]
     if (correlation := strongest_correlation(sample, indices, numbers)) > _CORRELATED:

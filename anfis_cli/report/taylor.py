@@ -80,10 +80,10 @@ def _enlarged(points: Floats, reach: float) -> Figure:
     steps = [
         each for each in MaxNLocator(5, steps=[1, 2, 5]).tick_values(0, reach) if 0 < each < reach
     ]
-    _error_arcs(axes, steps, np.inf, np.pi / 2, (left, right))
+    _error_arcs(axes, steps, np.inf, 1.15, (left, right))
     axes.plot(np.cos(_ARC), np.sin(_ARC), color=GREY, lw=0.5, ls="--")
     for height in steps:
-        # Two digits of 1 − r tell the rays apart.
+        # One digit of 1 − r tells the rays apart.
         r = 1 - float(f"{1 - right / np.hypot(right, height):.1g}")
         if (end := right * np.sqrt(1 - r**2) / r) < reach:
             axes.plot([0, right], [0, end], color=_FAINT, lw=0.4)
@@ -108,7 +108,7 @@ def _error_arcs(
     """Half circles of equal centred RMSE, within `radius` of the origin, labelled near `angle`."""
     for size in sizes:
         x, y = 1 + size * np.cos(_ARC), size * np.sin(_ARC)
-        inside = (np.hypot(x, y) <= radius) & (x > span[0] + size / 8)
+        inside = (np.hypot(x, y) <= radius) & (x > span[0] + size / 8) & (x < span[1] - size / 8)
         axes.plot(x, np.where(np.hypot(x, y) <= radius, y, np.nan), color=_GREEN, lw=0.6, ls=":")
         at = np.where(inside, np.abs(_ARC - angle), np.inf).argmin()
         axes.text(x[at], y[at], f"{size:g}", color=_GREEN, size=6, ha="center", va="bottom")

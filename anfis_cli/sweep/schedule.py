@@ -20,7 +20,7 @@ from anfis_cli.runs.record import Record
 from anfis_cli.training import learners
 from anfis_cli.training.dimensions import Dimensions
 
-_BASELINE_COST_PER_CELL = 3e6
+_BASELINE_COST_PER_CELL = 1.5e7
 
 
 def shard(jobs: list[AnyJob], number: int, count: int) -> list[AnyJob]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _AS_GOOD = 0.99
 _WORTH_BLENDING = 0.04
-_BLEND = "--set model.blend=true --set model.effort=8 --set ensemble=12"
+_BLEND = "--set model.blend=true --set model.effort=2.5 --set ensemble=12"
 
 
 def show_run(record: "Record") -> None:

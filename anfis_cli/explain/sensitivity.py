@@ -13,7 +13,7 @@ POINTS = 4096
 @dataclass(frozen=True)
 class SobolIndex:
     positions: tuple[int, ...]
-    """One input, or a group of tied ones."""
+    """One input, or a group of linked ones."""
     first_order: float
     """The share of the variance that is due to it alone."""
     total: float
@@ -21,17 +21,17 @@ class SobolIndex:
 
 
 def sobol_indices(
-    predict: Callable[[Floats], Floats], sample: Floats, tied: Sequence[Sequence[int]] = ()
+    predict: Callable[[Floats], Floats], sample: Floats, linked: Sequence[Sequence[int]] = ()
 ) -> list[SobolIndex]:
     """By Saltelli's (2010) scheme, the largest total first.
 
     Each input takes its values from the rows of `sample`, independently of the others. The inputs
-    of a `tied` group come from one row together, so that they always describe a real case.
+    of a `linked` group come from one row together, so that they always describe a real case.
     """
     from scipy import stats
 
-    alone = sorted(set(range(sample.shape[1])).difference(*tied))
-    factors = [*map(list, tied), *([position] for position in alone)]
+    alone = sorted(set(range(sample.shape[1])).difference(*linked))
+    factors = [*map(list, linked), *([position] for position in alone)]
     points = stats.qmc.Sobol(2 * len(factors), rng=0).random(POINTS)
     drawn = (points * len(sample)).astype(int).T.reshape(len(factors), 2, POINTS)
     a, b = np.empty((2, POINTS, sample.shape[1]))

@@ -27,7 +27,10 @@ def sensitivity_plate(run: Run, labels: Labels) -> Plate | None:
     for index in shown:
         name = ", ".join(labels.column(model.inputs[j].name) for j in index.positions)
         if index in groups:
-            members, name = name, "Tied group" + f" {groups.index(index) + 1}" * (len(groups) > 1)
+            members, name = (
+                name,
+                "Linked inputs" + f" {groups.index(index) + 1}" * (len(groups) > 1),
+            )
             caption += f" {name}: {members}, which are drawn together from real rows."
         names.append(short(name, 26))
     numbers = [j for j, variable in enumerate(model.inputs) if not variable.levels]

@@ -19,7 +19,7 @@ def test_the_ishigami_function_has_its_known_indices():
         assert found[position,] == pytest.approx(known, abs=0.01)
 
 
-def test_tied_inputs_move_together_and_share_one_index():
+def test_linked_inputs_move_together_and_share_one_index():
     a, b = np.random.default_rng(0).normal(size=(2, 2000))
     sample = np.column_stack([a, b, -a])
 

@@ -7,7 +7,7 @@ UNSUPPORTED := { echo "Cannot install with $$($(PYTHON) --version 2>&1) on $$(un
 	"(x86-64 or Arm) and on macOS 12 or later (Apple silicon)." \
 	"To choose another Python: make PYTHON=python3.13" >&2; exit 1; }
 
-.PHONY: install demo papers test lint bench
+.PHONY: install demo papers test lint bench bench-quick
 
 install: .venv/installed
 
@@ -32,6 +32,9 @@ lint: .venv/installed-dev
 # All tables, or some: make bench TABLES="peers accuracy"
 bench: .venv/installed-bench .venv-peers/installed
 	$(BIN)/python -m benchmarks $(TABLES)
+
+bench-quick: .venv/installed-bench .venv-peers/installed
+	$(BIN)/python -m benchmarks --quick $(TABLES)
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))' || $(UNSUPPORTED)

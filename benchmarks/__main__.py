@@ -1,12 +1,30 @@
-"""`python -m benchmarks [NAME...]` prints the tables of docs/results.md and docs/speed.md."""
+"""`python -m benchmarks [--quick] [NAME...]` prints the tables of docs/results.md and speed.md."""
 
-import sys
+import argparse
 from importlib import import_module
 
-NAMES = ("peers", "objectives", "scaling", "commands")
-NAMES += ("searches", "bounds", "accuracy", "contributions")
+from benchmarks import harness
 
-for name in sys.argv[1:] or NAMES:
-    if name not in NAMES:
-        sys.exit(f"no benchmark '{name}': choose from {', '.join(NAMES)}")
-    getattr(import_module(f"benchmarks.{name}"), name)()
+BY_MODULE = {
+    "peers": ["peers"],
+    "beside_catboost": ["train_public", "train_generated", "estimator"],
+    **{name: [name] for name in ("objectives", "scaling", "commands", "suite", "gaps")},
+    "readable": ["readable", "rule_counts"],
+    **{name: [name] for name in ("accuracy", "searches", "bounds", "contributions")},
+}
+MODULES = {name: module for module, names in BY_MODULE.items() for name in names}
+QUICK = ["peers", "train_public", "train_generated", "estimator", "suite", "gaps", "readable"]
+
+parser = argparse.ArgumentParser("python -m benchmarks")
+parser.add_argument("names", nargs="*", help=f"some of: {', '.join(MODULES)}")
+parser.add_argument("--quick", action="store_true", help="one split, and fewer tables")
+given = parser.parse_args()
+if unknown := set(given.names) - set(MODULES):
+    parser.error(f"no benchmark '{unknown.pop()}': choose from {', '.join(MODULES)}")
+harness.is_quick = given.quick
+harness.warm_up()
+for name in given.names or (QUICK if given.quick else MODULES):
+    try:
+        getattr(import_module(f"benchmarks.{MODULES[name]}"), name)()
+    except harness.Unavailable as reason:
+        print(f"\nSkipped {name}: {reason}")

@@ -1,17 +1,13 @@
-"""The defaults and configs/best.yaml, beside gradient boosting and ridge regression."""
+"""The defaults and configs/best.yaml, beside CatBoost and ridge regression."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from sklearn import datasets
-from sklearn.linear_model import RidgeCV
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from xgboost import XGBRegressor
 
-from benchmarks import harness
-from benchmarks.harness import CONFIGS, SEEDS, mean_rmse, mean_seconds, over_splits, show
+from benchmarks import harness, references
+from benchmarks.harness import CONFIGS, mean_rmse, mean_seconds, over_splits, show
 
 BEST = CONFIGS / "best.yaml"
 TABLES = {
@@ -22,28 +18,25 @@ TABLES = {
 
 
 def accuracy() -> None:
-    boosting = XGBRegressor(
-        n_estimators=2000, learning_rate=0.05, max_depth=5, subsample=0.8, n_jobs=harness.CORES
-    )
-    ridge = make_pipeline(StandardScaler(), RidgeCV(np.logspace(-3, 4, 30)))
     ours = ["only `data`", "seconds", "`best.yaml`", "seconds"]
     show(
         "Mean test RMSE of five splits",
-        ["table", "XGBoost", *ours],
-        (_row(name, data, boosting) for name, data in TABLES.items()),
+        ["table", "CatBoost", *ours],
+        (_row(name, data, references.catboost) for name, data in TABLES.items()),
     )
     show(
         "Small, noisy tables: mean test RMSE of five splits",
         ["table", "ridge regression", *ours],
-        (_row(name, data, ridge) for name, data in _noisy_tables()),
+        (_row(name, data, references.ridge) for name, data in _noisy_tables()),
     )
 
 
-def _row(name: str, data: dict[str, Any], reference: Any) -> list[Any]:
-    config = harness.write_config("defaults", data=data)
-    jobs = (harness.job(config, f"split.seed={seed}") for seed in SEEDS)
-    theirs = np.mean([harness.reference_rmse(reference, job.dataset, split) for job, split in jobs])
-    fits = over_splits(config), over_splits(BEST, f"data={data}")
+def _row(name: str, data: dict[str, Any], reference: references.Fit) -> list[Any]:
+    jobs = (harness.shuffled_job(None, data, seed) for seed in harness.seeds())
+    theirs = np.mean(
+        [references.measure(reference, job.dataset, split).rmse for job, split in jobs]
+    )
+    fits = [over_splits(config, f"data={data}") for config in (harness.DEFAULTS, BEST)]
     return [
         name,
         theirs,

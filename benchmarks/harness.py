@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,23 +14,41 @@ import numpy as np
 import pandas as pd
 import psutil
 import yaml
+from scipy.stats import gmean
 
 from anfis_cli.config.load import load_config
-from anfis_cli.datasets.dataset import Dataset, Split
+from anfis_cli.config.recipe import Recipe
+from anfis_cli.datasets.dataset import Split
 from anfis_cli.datasets.splits import split_rows
 from anfis_cli.runs.fitting import fit
 from anfis_cli.runs.jobs import Job, make_jobs
 from anfis_cli.runs.record import PartScores, Record
 from anfis_cli.runs.run import Run
+from anfis_cli.training.compiling import compile_for
 
 ROOT = Path(__file__).parent.parent
 CONFIGS = ROOT / "configs"
-SEEDS = range(5)
-"""The reported splits. Tuning uses seeds from 100 up."""
 CORES = 2
+is_quick = False
 
 _scratch = tempfile.TemporaryDirectory(prefix="anfis-bench-")
 SCRATCH = Path(_scratch.name)
+DEFAULTS = SCRATCH / "defaults.yaml"
+DEFAULTS.write_text("data: {source: mackey-glass}", encoding="utf-8")
+
+
+class Unavailable(Exception):
+    """A benchmark's tables are not on this machine."""
+
+
+def seeds() -> range:
+    """The reported splits. Tuning uses seeds from 100 up."""
+    return range(1 if is_quick else 5)
+
+
+def warm_up() -> None:
+    """So that no timing includes compiling."""
+    compile_for(Recipe())
 
 
 def show(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -38,6 +56,17 @@ def show(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> No
     print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
     for row in rows:
         print(f"| {' | '.join(map(_cell, row))} |", flush=True)
+
+
+def summaries(rows: Iterable[Sequence[Any]], first: int = 1) -> Iterator[Sequence[Any]]:
+    """The rows, and then what sums up their columns from `first` on."""
+    seen = []
+    for row in rows:
+        seen.append(row[first:])
+        yield row
+    ways = {"geometric mean": gmean, "median": np.median, "smallest": np.min, "largest": np.max}
+    for name, summary in ways.items() if seen else ():
+        yield [f"**{name}**", *[""] * (first - 1), *summary(seen, axis=0)]
 
 
 def _cell(value: Any) -> str:
@@ -78,8 +107,21 @@ def fitted(config: Path, *overrides: str, threads: int = CORES) -> Run:
     return fit(job(config, *overrides)[0], threads)
 
 
+def shuffled_job(
+    config: Path | None, data: dict[str, Any], seed: int, *overrides: str
+) -> tuple[Job, Split]:
+    """A config's recipe, or the defaults, on a random split of other data."""
+    split = f"split={{seed: {seed}, shuffle: true}}"
+    return job(config or DEFAULTS, f"data={data}", split, *overrides)
+
+
+def processor_timed(one: Job) -> tuple[Run, float]:
+    began = time.process_time()
+    return fit(one, CORES), time.process_time() - began
+
+
 def over_splits(config: Path, *overrides: str, threads: int = CORES) -> list[Record]:
-    return [fitted(config, *overrides, f"split.seed={s}", threads=threads).record for s in SEEDS]
+    return [fitted(config, *overrides, f"split.seed={s}", threads=threads).record for s in seeds()]
 
 
 def mean_rmse(records: Sequence[PartScores], part: str = "test") -> float:
@@ -88,13 +130,6 @@ def mean_rmse(records: Sequence[PartScores], part: str = "test") -> float:
 
 def mean_seconds(records: Sequence[Record]) -> float:
     return float(np.mean([record.seconds for record in records]))
-
-
-def reference_rmse(regressor: Any, dataset: Dataset, split: Split) -> float:
-    """Another library's regressor on the same rows."""
-    regressor.fit(dataset.inputs[split.train], dataset.targets[split.train])
-    errors = regressor.predict(dataset.inputs[split.test]) - dataset.targets[split.test]
-    return float(np.sqrt(np.mean(errors**2)))
 
 
 @dataclass(frozen=True)

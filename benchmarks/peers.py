@@ -10,7 +10,7 @@ import numpy as np
 
 from anfis_cli.model.variables import encode
 from benchmarks import harness
-from benchmarks.harness import CONFIGS, ROOT, SCRATCH, SEEDS, anfis, fitted, show
+from benchmarks.harness import CONFIGS, ROOT, SCRATCH, anfis, fitted, show
 
 PAPERS = CONFIGS / "papers.yaml"
 PEER_PYTHON = os.environ.get("ANFIS_PEER_PYTHON", ROOT / ".venv-peers/bin/python")
@@ -25,6 +25,8 @@ def peers() -> None:
         ["search", "peer", "peer, µs", "anfis, µs", "times faster"],
         _per_evaluation(rows),
     )
+    if harness.is_quick:
+        return
     show("Time to an RMSE of 0.5", ["", "mean test RMSE", "seconds"], _time_to_accuracy())
     show(
         "configs/papers.yaml",
@@ -85,7 +87,7 @@ def _per_evaluation(rows: Path) -> Iterator[list[Any]]:
 
 
 def _time_to_accuracy() -> Iterator[list[Any]]:
-    theirs = [_peer(_rows(seed), "toolbox") for seed in SEEDS]
+    theirs = [_peer(_rows(seed), "toolbox") for seed in harness.seeds()]
     yield ["anfis-toolbox", *(np.mean([run[key] for run in theirs]) for key in ("rmse", "seconds"))]
     config = harness.write_config("quick", data={"source": "enb2012", "categorical": []})
     ours = harness.over_splits(config, *QUICK, threads=1)

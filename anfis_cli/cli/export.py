@@ -10,7 +10,7 @@ from anfis_cli.cli import console
 from anfis_cli.cli.options import Out, Overrides, RunPath
 from anfis_cli.errors import InputError, suggestion
 from anfis_cli.export.formats import FORMATS, Format
-from anfis_cli.runs.lookup import DEFAULT_OUT, find_run
+from anfis_cli.runs.lookup import DEFAULT_OUT, find_runs
 
 FormatName = Annotated[
     str | None,
@@ -31,14 +31,15 @@ def export(
 ) -> None:
     """Write a model as a file that works without this tool.
 
-    Every format takes and gives your own units.
+    Every format takes and gives your own units. Given a folder or config with one run per target,
+    the workbook holds them all.
 
     \b
     Examples:
       anfis export RUN --format excel --output model.xlsx   a workbook with live formulas
       anfis export RUN --format python --output model.py    a module with predict(rows)
       anfis export RUN --format fis --output model.fis      for MATLAB and Octave
-      anfis export RUN --format latex --output model.tex    the explicit formula
+      anfis export RUN --format latex --output model.tex    the rules and their formula
       anfis export RUN --format fuzzylite > model.fis       the .fis, keeping faint rules alive
     """
     from anfis_cli.export.handover import Handover
@@ -46,12 +47,14 @@ def export(
     from anfis_cli.runs.store import load_run
 
     chosen = _choose(format_name, output)
-    stored = load_run(find_run(run, out, overrides or []))
-    record = stored.record
+    folders = find_runs([run], out, overrides or [], console.warn)
+    if len(folders) > 1 and not chosen.holds_several:
+        raise InputError(
+            f"{run} has a run for each of {len(folders)} targets, and only the format excel holds "
+            f"several. For this format, name one of them: {', '.join(map(str, folders))}"
+        )
     file = Output(output, "export", [chosen.suffix]) if output else None
-    content = chosen.render(
-        Handover(record.config.name, stored.model, stored.sample, record.units, console.note)
-    )
+    content = chosen.render(*(Handover.of_run(load_run(each), console.note) for each in folders))
     if file is None:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()

@@ -14,15 +14,17 @@ class Format:
     """In this package, with `render(handover) -> bytes`. Named, so that --help need not load it."""
     suffix: str
     is_text: bool = True
+    holds_several: bool = False
+    """Whether `render` takes a handover for each of several targets."""
 
-    def render(self, handover: "Handover") -> bytes:
-        return import_module(f"{__package__}.{self.module}").render(handover)
+    def render(self, *handovers: "Handover") -> bytes:
+        return import_module(f"{__package__}.{self.module}").render(*handovers)
 
 
 FORMATS = {
     "fis": Format("fis", ".fis"),
     "python": Format("python", ".py"),
     "latex": Format("latex", ".tex"),
-    "excel": Format("excel", ".xlsx", is_text=False),
+    "excel": Format("excel", ".xlsx", is_text=False, holds_several=True),
     "fuzzylite": Format("fuzzylite", ".fis"),
 }

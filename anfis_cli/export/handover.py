@@ -1,33 +1,23 @@
-"""A model with its scaling folded into the rules, which is what every format writes."""
+"""A model with what its user must know of it, which is what every format writes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
+from typing import Self
 
 from anfis_cli.arrays import Floats
+from anfis_cli.errors import InputError
+from anfis_cli.explain.readable import sample_targets
 from anfis_cli.model.model import Model
-from anfis_cli.model.rules import RuleBase
-from anfis_cli.model.shapes import Shape
-from anfis_cli.model.variables import Variable, encode
-from anfis_cli.text.wording import Units
+from anfis_cli.model.variables import Variable
+from anfis_cli.prediction.inputs import column_name
+from anfis_cli.runs.run import Run
+from anfis_cli.tables.column import PERCENT, level_key
+from anfis_cli.text.numbers import rounded
+from anfis_cli.text.wording import Units, with_unit
+from anfis_cli.training.familiarity import with_familiarity
 
-_SWITCHED_OFF = 1e-12
-"""A scaled inverse width below this changes no prediction, and its width could overflow."""
-
-
-@dataclass(frozen=True)
-class EncodedColumn:
-    """What rules see: a number as typed, its asinh if it is warped, or 1 or 0 for a level."""
-
-    position: int
-    variable: Variable
-    level: str | None = None
-
-    @property
-    def label(self) -> str:
-        return self.variable.name if self.level is None else f"{self.variable.name} = {self.level}"
+DEFAULT_LEVEL = 0.9
 
 
 @dataclass(frozen=True)
@@ -38,44 +28,48 @@ class Handover:
     units: Units
     notify: Callable[[str], None]
     """Tells the user what they must know to use the file."""
+    accuracy: str = ""
+    """The model's error and the kind of test, in sentences."""
+    observed: Floats | None = None
+    """The targets of `sample`."""
 
-    @property
-    def shape(self) -> Shape:
-        return self.model.members[0].shape
-
-    @cached_property
-    def columns(self) -> list[EncodedColumn]:
-        return [
-            EncodedColumn(position, variable, level)
-            for position, variable in enumerate(self.model.inputs)
-            for level in variable.levels or [None]
-        ]
-
-    @cached_property
-    def members(self) -> list[RuleBase]:
-        """Rule bases from `columns` to the target's units (or their asinh, if it is warped)."""
-        gains, middles = self._scaling
-        target = self.model.target
-        members = []
-        for member in self.model.members:
-            slopes = member.consequents[:, :-1] * gains / target.gain
-            constants = member.consequents[:, -1] / target.gain + target.middle - slopes @ middles
-            in_use = member.inverse_widths >= _SWITCHED_OFF
-            members.append(
-                RuleBase(
-                    member.shape,
-                    np.where(in_use, member.centres / gains + middles, 0.0),
-                    np.where(in_use, member.inverse_widths * gains, 0.0),
-                    np.column_stack([slopes, constants]),
-                )
-            )
-        return members
-
-    def column_values(self, inputs: Floats) -> Floats:
-        """Rows × inputs, as `Model.predict` takes them, to rows × `columns`."""
-        gains, middles = self._scaling
-        return encode(self.model.inputs, inputs) / gains + middles
+    @classmethod
+    def of_run(cls, run: Run, notify: Callable[[str], None]) -> Self:
+        record, model = run.record, with_familiarity(run.model, run.sample)
+        scores = record.test or record.train
+        error = f"RMSE {with_unit(rounded(scores.rmse), record.target, record.units)}"
+        error += f" and R² {rounded(scores.r2)}" * (scores.r2 is not None)
+        if record.test:
+            error += f" on {scores.rows:,} held-out rows. Tested on {record.tested_on()}."
+        else:
+            error += f" on its {scores.rows:,} training rows. It was not tested on other rows."
+        accuracy = f"{error} {record.data.omissions()}".strip()
+        name, observed = record.config.name, sample_targets(run)
+        return cls(name, model, run.sample, record.units, notify, accuracy, observed)
 
     @cached_property
-    def _scaling(self) -> Floats:
-        return np.array([(each.variable.gain, each.variable.middle) for each in self.columns]).T
+    def table_columns(self) -> dict[str, Variable]:
+        """What the user gives, by name. A timestamp is one column, and one of its parts is here."""
+        return {column_name(variable): variable for variable in self.model.inputs}
+
+    def unit(self, variable: Variable) -> str:
+        if variable.unit == PERCENT:
+            return "fraction: 30% is 0.3"
+        return self.units.get(variable.name) or variable.unit or ""
+
+    def refusal(self, holder: str) -> InputError:
+        """For a format that cannot hold this many rule bases."""
+        options = ["--set model.blend=false"] * (len(self.model.ensembles) > 1)
+        return InputError(
+            f"{holder}, and this model is {self.model.description}. The formats python and excel "
+            "hold it exactly. Every format holds the default recipe and configs/readable.yaml, "
+            f"and this config trained with {' '.join([*options, '--set ensemble=1'])}."
+        )
+
+
+def loose_spellings(variable: Variable) -> list[str | None]:
+    """Each level in lower case, or None where its case has a meaning, as in the code `Aa`."""
+    return [
+        level.lower() if level_key(level.upper()) == level_key(level.lower()) else None
+        for level in variable.levels
+    ]

@@ -1,113 +1,114 @@
-"""A Python module that needs only the standard library."""
+"""A Python module: the text of `standalone`, with the model's values for its constants."""
 
-from anfis_cli.export.handover import Handover
-from anfis_cli.export.outlines import OUTLINES
-from anfis_cli.model.variables import Variable
+import json
+import re
+from dataclasses import asdict
+from importlib.resources import files
+from typing import Any
 
-# Users' text enters only through repr(), never in a comment or a docstring.
-_MODULE = '''\
-"""A first-order Sugeno fuzzy model, exported by anfis. It needs only the standard library.
+from anfis_cli.export.handover import Handover, loose_spellings
+from anfis_cli.export.inference import distinct_conditions
+from anfis_cli.model.model import Model, Rules
+from anfis_cli.model.rules import RuleBase
+from anfis_cli.model.variables import GAP_LEVEL, Number, Variable
+from anfis_cli.prediction.inputs import column_name
 
-predict(rows) takes a list of rows, each with one value per entry of INPUTS and in that order,
-and returns one number per row. Numbers outside `low` to `high`, the training range, are
-extrapolated. A missing value or an unknown category raises ValueError.
-"""
-
-import math
-
-NAME = {name!r}
-TARGET = {target}
-INPUTS = [
-{inputs}
-]
-# This many of the members' outputs are dropped from each end of their order.
-TRIM = {trim}
-
-
-def predict(rows):
-    """A list of rows, in the inputs' own units, to a list of values in the target's unit."""
-    return [_predict_row(list(row), number) for number, row in enumerate(rows, 1)]
-
-
-def _predict_row(row, number):
-    if len(row) != len(INPUTS):
-        names = [each["name"] for each in INPUTS]
-        raise ValueError(f"row {{number}} has {{len(row)}} values, but the inputs are {{names}}")
-    x = []
-    for each, value in zip(INPUTS, row):
-        where = f"row {{number}}, {{each['name']!r}}: {{value!r}}"
-        x += _indicators(each, value, where) if "levels" in each else [_column(each, value, where)]
-    outputs = sorted(_output(rules, x) for rules in MEMBERS)
-    kept = outputs[TRIM : len(outputs) - TRIM]
-    mean = sum(kept) / len(kept)
-    return {result}
-
-
-def _number(value):
-    try:
-        return float(value)
-    except (TypeError, ValueError):
-        return math.nan
-
-
-def _column(each, value, where):
-    x = _number(value)
-    if not math.isfinite(x):
-        raise ValueError(f"{{where}} is not a number")
-    return math.asinh((x - each["shift"]) / each["scale"]) if "shift" in each else x
-
-
-def _indicators(each, value, where):
-    levels = each["levels"]
-    found = [value is not None and level == str(value).strip() for level in levels]
-    if not any(found):
-        found = [_number(level) == _number(value) for level in levels]
-    if sum(found) != 1:
-        raise ValueError(f"{{where}} is not one of {{levels}}")
-    return [float(flag) for flag in found]
-
-
-def _output(rules, x):
-    offsets = [[s * (v - c) for v, c, s in zip(x, rule[0], rule[1])] for rule in rules]
-    proposals = [sum(p * v for p, v in zip(rule[2], x + [1.0])) for rule in rules]
-{strengths}
-    return sum(w * f for w, f in zip(strengths, proposals)) / sum(strengths)
-
-
-# Each member is a list of rules. A rule is (centres, inverse widths, slopes then the constant),
-# over one column per number and one per level of a category.
-MEMBERS = [
-{members}
-]
-'''
+_DECLARATION = re.compile(r"^([A-Z_]+): .*$", re.MULTILINE)
 
 
 def render(handover: Handover) -> bytes:
-    model, shape = handover.model, handover.shape
-    outline, lines = OUTLINES[shape.name], []
-    for member in handover.members:
-        rules = zip(member.centres, member.inverse_widths, member.consequents, strict=True)
-        written = (f"        {tuple(part.tolist() for part in rule)}," for rule in rules)
-        lines += ["    [", *written, "    ],"]
-    return _MODULE.format(
-        name=handover.name,
-        target=_entry(model.target, handover),
-        inputs="\n".join(f"    {_entry(each, handover)}," for each in model.inputs),
-        trim=model.ensembles[0].trim,
-        result='math.sinh(mean) * TARGET["scale"] + TARGET["shift"]'
-        if model.target.warp
-        else "mean",
-        strengths=outline.strength.python.format(fallback=shape.fallback, grade=outline.python),
-        members="\n".join(lines),
+    model, names = handover.model, list(handover.table_columns)
+    constants = {
+        "NAME": handover.name,
+        "ACCURACY": handover.accuracy,
+        "TARGET": _entry(model.target, handover),
+        "INPUTS": [_entry(each, handover) for each in handover.table_columns.values()],
+        "TAKES_GAPS": model.takes_gaps,
+        "_VARIABLES": [
+            {"input": names.index(column_name(each))} | _encoding(each) for each in model.inputs
+        ],
+        "_OUTPUT": _encoding(model.target) | {"limits": model.bounds},
+        "_PATTERNS": [
+            asdict(each) | {"positions": each.positions, "reason": each.reason(model.inputs)}
+            for each in (model.familiarity.patterns if model.familiarity else ())
+        ],
+        "_UNCERTAINTY": _uncertainty(model),
+        "_ENSEMBLES": [
+            vars(each) | {"members": list(map(_member, each.members))} for each in model.ensembles
+        ],
+    }
+    source = (files(__package__) / "standalone.py").read_text(encoding="utf-8")
+    # Users' text enters only through repr(), never in a comment or a docstring.
+    return _DECLARATION.sub(
+        lambda found: f"{found[1]} = {_literal(constants[found[1]])}", source
     ).encode()
 
 
-def _entry(variable: Variable, handover: Handover) -> str:
-    entry: dict[str, object] = {"name": variable.name}
+def _entry(variable: Variable, handover: Handover) -> dict[str, Any]:
+    entry: dict[str, Any] = {"name": column_name(variable)}
+    if variable.origin:
+        return entry | {"timestamp": True}
     if variable.levels:
-        return repr(entry | {"levels": [str(level) for level in variable.levels]})
-    entry["unit"] = handover.units.get(variable.name, "")
-    entry |= {"low": float(variable.low), "high": float(variable.high)}
-    if variable.warp:
-        entry |= {"shift": float(variable.warp.shift), "scale": float(variable.warp.scale)}
-    return repr(entry)
+        return entry | {"levels": variable.levels}
+    return entry | {"unit": handover.unit(variable), "low": variable.low, "high": variable.high}
+
+
+def _encoding(variable: Variable) -> dict[str, Any]:
+    part: dict[str, Any] = {"part": variable.origin.part} if variable.origin else {}
+    if not isinstance(variable, Number):
+        fill = variable.high if variable.levels[-1] == GAP_LEVEL else None
+        spellings = loose_spellings(variable)
+        return part | {"levels": variable.levels, "any_case": spellings, "fill": fill}
+    kept = ("unit", "fill", "marks_gaps", "middle", "gain")
+    return part | {
+        **{name: getattr(variable, name) for name in kept},
+        "limits": variable.limits or (None, None),
+        "warp": variable.warp and asdict(variable.warp),
+    }
+
+
+def _uncertainty(model: Model) -> dict[str, Any]:
+    if not (model.uncertainty and model.familiarity):
+        return {}
+    log_spread, widening = _member(model.uncertainty.log_spread), model.familiarity.widening
+    return vars(model.uncertainty) | {"log_spread": log_spread, "widening": widening}
+
+
+def _member(rules: Rules) -> dict[str, Any]:
+    lines = rules.consequents.tolist()
+    if isinstance(rules, RuleBase):
+        sets = rules.inverse_widths.tolist(), (rules.centres * rules.inverse_widths).tolist()
+        return {
+            "shape": rules.shape.name,
+            "fallback": rules.shape.fallback,
+            "rules": list(zip(*sets, lines, strict=True)),
+        }
+    edges, levels = distinct_conditions(rules)
+    position = {each: place for place, each in enumerate([*edges, *levels])}
+    return {
+        "shape": rules.shape.name,
+        "normalises": rules.shape.normalises,
+        "edges": [(each.column, each.threshold, each.slope) for each in edges],
+        "levels": [(each.columns, each.among) for each in levels],
+        "rules": [
+            (
+                [position[each] for each in premise],
+                line[-1],
+                [(j, slope) for j, slope in enumerate(line[:-1]) if slope],
+            )
+            for premise, line in zip(rules.premises, lines, strict=True)
+        ],
+    }
+
+
+def _literal(value: Any, indent: str = "") -> str:
+    """A line for each item of a list, or of a dictionary that holds one. A tuple is one line."""
+    inner = indent + "    "
+    if isinstance(value, list) and any(isinstance(each, dict | tuple) for each in value):
+        items, brackets = [_literal(each, inner) for each in value], "[]"
+    elif isinstance(value, dict) and value.keys() & {"members", "rules", "log_spread"}:
+        items, brackets = [f"{key!r}: {_literal(each, inner)}" for key, each in value.items()], "{}"
+    else:
+        # Through JSON, so that NumPy's floats and strings become Python's.
+        return repr(json.loads(json.dumps(value, default=lambda scalar: scalar.item())))
+    return "\n".join([brackets[0], *(f"{inner}{item}," for item in items), indent + brackets[1]])

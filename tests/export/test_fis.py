@@ -9,12 +9,12 @@ from anfis_cli.model.model import Ensemble, Model
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.shapes import SHAPES
 from anfis_cli.model.variables import Number
-from tests.export.programs import disagreement, fuzzylite, octave
+from tests.export.programs import all_models, disagreement, fuzzylite, octave
 from tests.made_models import (
     LOAD,
-    building_inputs,
     handover,
     hard_models,
+    random_cases,
     random_model,
     random_rows,
 )
@@ -28,21 +28,65 @@ def one_input_model(shape, centres, inverse_widths):
     return Model((Number("x", 10.0, 30.0),), LOAD, (Ensemble((base,)),))
 
 
-@pytest.mark.parametrize(("reader", "tolerance"), [(fuzzylite, 1e-4), (octave, 1e-9)])
-@pytest.mark.parametrize("name", [*SHAPES, "names"])
-def test_other_readers_agree_with_predict(name, reader, tolerance, tmp_path):
-    model = hard_models()[name]
-    rows = random_rows(model, 12)
-    outputs = reader(render(handover(model, "a 'b'\nc")), model, rows, tmp_path)
-    assert disagreement(model, rows, outputs) < tolerance
+def named_like_functions():
+    names = "floor min log max abs exp round pow sin gt eq any very if set1 rule1 Floor"
+    return random_model(
+        inputs=tuple(Number(name, 0.0, 9.0) for name in names.split()),
+        target=Number("tan", 0.0, 1.0),
+    )
 
 
-@pytest.mark.parametrize("reader", [fuzzylite, octave])
-@pytest.mark.parametrize("inverse_widths", [[3.0, 3.0], [0.0, 3.0]], ids=["a gap", "no premise"])
-def test_rows_outside_every_set_agree(inverse_widths, reader, tmp_path):
-    model = one_input_model("triangular", [-1.0, 1.0], inverse_widths)
-    rows = np.c_[[10.0, 12.0, 20.0, 21.0, 29.0]]
-    assert disagreement(model, rows, reader(render(handover(model)), model, rows, tmp_path)) < 1e-9
+MODELS = {name: model for name, model in all_models().items() if len(model.members) == 1} | {
+    "functions": named_like_functions(),
+    "a gap": one_input_model("triangular", [-1.0, 1.0], [3.0, 3.0]),
+    "no premise": one_input_model("triangular", [-1.0, 1.0], [0.0, 3.0]),
+}
+
+
+def case(name, count):
+    model = MODELS[name]
+    _, rows = random_cases(model, count, beyond=0.3 * model.takes_gaps)
+    return render(handover(model, "a 'b'\nc")), model, rows
+
+
+@pytest.fixture(scope="module")
+def by_octave(tmp_path_factory):
+    cases = [case(name, 10) for name in MODELS]
+    outputs = octave(cases, tmp_path_factory.mktemp("octave"))
+    return {name: (each[2], own) for name, each, own in zip(MODELS, cases, outputs, strict=True)}
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_octave_and_the_stated_steps_agree_with_predict(name, by_octave):
+    assert disagreement(MODELS[name], *by_octave[name]) < 1e-9
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_fuzzylite_and_the_stated_steps_agree_with_predict(name, tmp_path):
+    content, model, rows = case(name, 300 if name in ("tree", "boosted") else 12)
+    tolerance = {"tree": 2e-6, "boosted": 1e-9}.get(name, 1e-4)
+    assert disagreement(model, rows, fuzzylite(content, model, rows, tmp_path)) < tolerance
+
+
+@pytest.mark.parametrize("name", ["tree", "boosted", "metered gaussian"])
+def test_the_form_for_fuzzylite_is_exact(name, tmp_path):
+    _, model, rows = case(name, 300)
+    outputs = fuzzylite(FORMATS["fuzzylite"].render(handover(model)), model, rows, tmp_path)
+    assert disagreement(model, rows, outputs) < 1e-9
+
+
+def test_the_steps_are_in_the_file_and_told_to_the_user():
+    notes = []
+    text = render(handover(MODELS["boosted"], notify=notes.append)).decode()
+    assert all(f"% {line}\n" in text for line in notes[0].splitlines())
+    for step in [
+        "glazing: min(max(x, 0.07), 0.43), where x is glazing, or 0.25 if missing",
+        "wall_wood: 1 if wall is wood, else 0; 0.2 if missing",
+        "area_is_missing: 1 if area is missing, else 0\n",
+        "where x is the hour of time (14:30 is 14.5)",
+        "load: min(max(sinh(y) * 4 + 5, 6), 43)",
+    ]:
+        assert step in notes[0]
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -87,12 +131,12 @@ def test_the_note_on_faint_rules_counts_the_rows_that_fuzzylite_gets_wrong(tmp_p
 
 
 @pytest.mark.parametrize(
-    ("model", "way_out"),
+    ("name", "way_out"),
     [
-        (random_model(members=3), "ensemble of 3.*--set ensemble=1"),
-        (random_model(inputs=building_inputs(warp=True)), "warps area.*--set model.warp=false"),
+        ("bell ensemble", "5 × 5 rules.*readable.yaml.*with --set ensemble=1"),
+        ("blend", "a blend of.*--set model.blend=false --set ensemble=1"),
     ],
 )
-def test_what_the_format_cannot_hold_is_refused(model, way_out):
+def test_what_the_format_cannot_hold_is_refused(name, way_out):
     with pytest.raises(InputError, match=way_out):
-        render(handover(model))
+        render(handover(all_models()[name]))

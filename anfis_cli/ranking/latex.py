@@ -4,21 +4,25 @@ import re
 from collections.abc import Iterator, Sequence
 
 from anfis_cli.ranking.sections import Section, TextTable
+from anfis_cli.runs.record import PARTS
 from anfis_cli.text.latex import PREAMBLE, escape
 
 # In points, for 8-point type. A one-column article is 345 wide, and a float spans both of two.
-_TEXT_WIDTH = 335
+_TEXT_WIDTH = 342
 _WIDEST_TEXT_COLUMN = 120
-_PADDING = 8
+_PADDING = 7
 _WIDTHS = [
-    (re.compile(r"[ .,:;’()ijltfr-]"), 3.4),
-    (re.compile(r"[\d²–]"), 4.3),
+    (re.compile(r"[.,:;’il]"), 2.4),
+    (re.compile(r"[ jf]"), 2.9),
+    (re.compile(r"[()Irst]"), 3.4),
+    (re.compile(r"[\d²–acego]"), 4.3),
     (re.compile(r"[MW]"), 8.8),
-    (re.compile(r"[A-Zmw%&#@+=±]"), 7.1),
+    (re.compile(r"[m%#]"), 7.1),
+    (re.compile(r"[A-Zw&@+=±-]"), 6.7),
     (re.compile(r"[ -~]"), 4.8),
 ]
 _WIDE_CHARACTER, _CODE_POINT = 7.5, 44
-_MOST_LINES = 34
+_MOST_LINES = 32
 # LaTeX holds only so many floats that it has not yet placed.
 _FLOATS_BEFORE_A_NEW_PAGE = 16
 _LONG_WORD = re.compile(r"(\S{12})(?=\S{4})")
@@ -41,7 +45,10 @@ def as_latex(sections: list[Section], gaps: str | None, wide: Sequence[TextTable
 
 def _floats(grid: TextTable, title: str, notes: list[str]) -> Iterator[str]:
     """A wide table is cut into parts, one below the other, and a long one into several floats."""
-    widths = [max(map(_width, cells)) for cells in zip(grid.header, *grid.rows, strict=True)]
+    widths = [
+        max(map(_width, [*_heading_lines(heading), *cells]))
+        for heading, *cells in zip(grid.header, *grid.rows, strict=True)
+    ]
     wrapped = [
         at < grid.text_columns and each > _WIDEST_TEXT_COLUMN for at, each in enumerate(widths)
     ]
@@ -49,7 +56,7 @@ def _floats(grid: TextTable, title: str, notes: list[str]) -> Iterator[str]:
     parts = _column_parts(
         [_WIDEST_TEXT_COLUMN if w else each for w, each in zip(wrapped, widths, strict=True)]
     )
-    step = max(1, (_MOST_LINES // len(parts) - 2) // height)
+    step = max(1, (_MOST_LINES // len(parts) - 3) // height)
     for first in range(0, len(grid.rows), step):
         caption = " ".join(
             filter(None, [title and f"{title}.", grid.caption, "Continued." * bool(first)])
@@ -63,7 +70,7 @@ def _floats(grid: TextTable, title: str, notes: list[str]) -> Iterator[str]:
                 r"\begin{table*}",
                 rf"\caption{{{_breakable(caption)}}}",
                 r"\smallskip\centering\fontsize{8}{9.5}\selectfont",
-                rf"\setlength{{\tabcolsep}}{{{_PADDING // 2}pt}}",
+                rf"\setlength{{\tabcolsep}}{{{_PADDING / 2}pt}}\renewcommand{{\arraystretch}}{{1.15}}",
                 "\n\\par\\medskip\n".join(body),
                 r"\end{table*}",
             ]
@@ -74,7 +81,7 @@ def _column_parts(widths: list[float]) -> list[list[int]]:
     """As few as fit, of about equal length. Each begins with the first column."""
 
     def fits(columns: list[int]) -> bool:
-        return sum(widths[at] + _PADDING for at in columns) <= _TEXT_WIDTH
+        return sum(widths[at] + _PADDING for at in columns) - _PADDING <= _TEXT_WIDTH
 
     others = list(range(1, len(widths)))
     for size in range(len(others), 0, -1):
@@ -96,17 +103,27 @@ def _tabular(
         return escape(text if at < grid.text_columns else re.sub(r"-(?=\d)", "−", text))
 
     alignment = "".join("l" if at < grid.text_columns else "r" for at in columns)
-    header, *lines = (
-        " & ".join(cell(row[at], at) for at in columns) + r" \\" for row in (grid.header, *rows)
+    headings = [_heading_lines(grid.header[at]) for at in columns]
+    by_column = [dict(zip(columns, line, strict=True)) for line in zip(*headings, strict=True)]
+    header, lines = (
+        [" & ".join(cell(row[at], at) for at in columns) + r" \\" for row in part]
+        for part in ([line for line in by_column if any(line.values())], rows)
     )
-    opening = rf"\begin{{tabular}}{{{alignment}}}"
-    return "\n".join([opening, r"\hline", header, r"\hline", *lines, r"\hline", r"\end{tabular}"])
+    opening = rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}"
+    return "\n".join([opening, r"\hline", *header, r"\hline", *lines, r"\hline", r"\end{tabular}"])
+
+
+def _heading_lines(heading: str) -> tuple[str, str]:
+    """`test` above `RMSE`, which makes for narrower columns."""
+    first, _, rest = heading.partition(" ")
+    return (first, rest) if first in PARTS else ("", heading)
 
 
 def _breakable(text: str) -> str:
     """A long name has no spaces at which a line could end."""
-    words = [_LONG_WORD.split(word) if len(word) > 24 else [word] for word in text.split()]
-    return " ".join(r"\allowbreak{}".join(map(escape, filter(None, word))) for word in words)
+    words = re.sub(r"(?<=\w)'(?=s\b)", "’", text).split()
+    pieces = [_LONG_WORD.split(word) if len(word) > 24 else [word] for word in words]
+    return " ".join(r"\allowbreak{}".join(map(escape, filter(None, word))) for word in pieces)
 
 
 def _width(text: str) -> float:

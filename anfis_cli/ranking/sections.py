@@ -14,6 +14,7 @@ from anfis_cli.ranking.table import (
     PART_NAMES,
     ScoreRow,
     ScoreTable,
+    loss,
 )
 from anfis_cli.ranking.verdict import baselines_verdict, caveats, row_name, verdict
 from anfis_cli.text.numbers import fixed
@@ -105,7 +106,9 @@ def spreads(table: ScoreTable, metrics: Sequence[str]) -> TextTable:
     caption = f"{table.labels.titled(first.target)} on the {PART_NAMES[part]} rows"
     if (count := len(table.best.runs)) > 1:
         caption += f": mean ± sd over {count:,} {'folds' if table.best.pools else 'repeats'}"
-    return _grid(table, rows, [], columns, {table.best}, f"{caption}.")
+    best = min(rows, key=lambda row: loss(table.reported, row.means[table.reported]))
+    names = _method_names(table, rows) if table.baselines or len(rows) == 1 else _settings(table)
+    return _grid(rows, names, columns, {best}, f"{caption}.")
 
 
 def _grids(table: ScoreTable) -> list[TextTable]:
@@ -128,7 +131,7 @@ def _scores(table: ScoreTable) -> TextTable:
     companions = [] if table.by == METHOD else table.companions
     winners = {row for row in table.rows if row.rank == 1}
     caption = "Scores: among n settings, the best in a column gets n points (pts)."
-    return _grid(table, table.rows, companions, columns, winners, caption)
+    return _grid(table.rows, _settings(table, companions), columns, winners, caption)
 
 
 def _details(table: ScoreTable) -> TextTable:
@@ -154,7 +157,9 @@ def _details(table: ScoreTable) -> TextTable:
         columns.append(("paper's test RMSE", published))
     columns.append(("evaluations", [f"{row.means['evaluations']:,.0f}" for row in rows]))
     columns.append(("seconds", [fixed(row.means["seconds"], 2) for row in rows]))
-    return _grid(table, rows, [], columns, {table.best}, "Spread and effort of each setting.")
+    return _grid(
+        rows, _settings(table), columns, {table.best}, "Spread and effort of each setting."
+    )
 
 
 def _baselines(table: ScoreTable) -> TextTable:
@@ -164,26 +169,22 @@ def _baselines(table: ScoreTable) -> TextTable:
         columns.append(("Holm p", ["–", *(f"{p_values[at]:.2g}" for at in sorted(p_values))]))
     columns.append(("seconds", [fixed(row.means["seconds"], 2) for row in rows]))
     caption = "The best setting beside the baselines, on the same rows."
-    return _grid(table, rows, [], columns, set(), caption)
+    return _grid(rows, _method_names(table, rows), columns, set(), caption)
+
+
+def _settings(table: ScoreTable, companions: Sequence[str] = ()) -> Columns:
+    # An optimiser's parameters go without saying beside its name. CSV and JSON have them.
+    keys = [table.by, *(key for key in companions if not key.startswith("optimizer.parameters."))]
+    return [(table.labels.key(key), [_cell(table, row, key) for row in table.rows]) for key in keys]
+
+
+def _method_names(table: ScoreTable, rows: list[ScoreRow]) -> Columns:
+    return [(table.labels.key(METHOD), [method_name(table, row) for row in rows])]
 
 
 def _grid(
-    table: ScoreTable,
-    rows: list[ScoreRow],
-    companions: list[str],
-    results: Columns,
-    best: set[ScoreRow],
-    caption: str,
+    rows: list[ScoreRow], settings: Columns, results: Columns, best: set[ScoreRow], caption: str
 ) -> TextTable:
-    labels = table.labels
-    if set(rows).isdisjoint(table.baselines):
-        settings = [(labels.key(table.by), [_cell(table, row, table.by) for row in rows])]
-    else:
-        settings = [(labels.key(METHOD), [method_name(table, row) for row in rows])]
-    # An optimiser's parameters go without saying beside its name. CSV and JSON have them.
-    for key in companions:
-        if not key.startswith("optimizer.parameters."):
-            settings.append((labels.key(key), [_cell(table, row, key) for row in rows]))
     header, cells = zip(*settings, *results, strict=True)
     lines = [list(line) for line in zip(*cells, strict=True)]
     marked = tuple(at for at, row in enumerate(rows) if row in best and len(best) < len(rows))

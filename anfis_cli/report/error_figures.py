@@ -42,7 +42,9 @@ def draw_predictions(
     axes.plot(limits, limits, color=GREY, lw=0.6, zorder=1)
     axes.set(xlim=limits, ylim=limits, aspect="equal")
     long_numbers = max(map(abs, limits)) >= 1e4
-    axes.locator_params(nbins=(4 if small else 6) - 2 * long_numbers)
+    axes.locator_params(nbins=4 if small or long_numbers else 6)
+    if small and long_numbers:
+        axes.tick_params(axis="x", labelrotation=90)
     scores = metrics(observed, predicted, 1)
     summary = f"RMSE = {rounded(scores.rmse, 3)}\nR² = {fixed(scores.r2, 4)}"
     axes.text(

@@ -37,7 +37,7 @@ def _data(run: Record, labels: Labels) -> list[str]:
         f"with {run.data.rows:,} rows of {labels.value('data.source', data.source)}."
     ]
     if categories := [labels.column(str(name)) for name in data.categorical or ()]:
-        sentences.append(f"The categorical inputs were {listed(categories)}.")
+        sentences.append(f"{listed(categories)} counted as categorical.")
     return sentences
 
 
@@ -97,14 +97,15 @@ def _baselines(table: ScoreTable) -> list[str]:
             "chose among the values in braces by RMSE."
         )
     return sentences + [
-        f"{table.name_of(row)}: {_baseline(each)}."
+        _baseline(table.name_of(row), each)
         for row, each in zip(table.baselines, shown, strict=True)
     ]
 
 
-def _baseline(record: BaselineRecord) -> str:
+def _baseline(title: str, record: BaselineRecord) -> str:
     grid = record.tuning.grid if record.tuning else {}
-    words = [record.estimator.replace(":", ".").rpartition(".")[2]]
+    class_name = record.estimator.replace(":", ".").rpartition(".")[2]
+    subject, words = title if title == class_name else f"{title} ({class_name})", []
     for name, value in record.parameters.items():
         if name in grid:
             words.append(f"{name} in {{{', '.join(map(_value, grid[name]))}}}")
@@ -115,7 +116,8 @@ def _baseline(record: BaselineRecord) -> str:
             )
         elif name not in ("random_state", "optimizer"):
             words.append(f"{name} = {_value(value)}")
-    return ", ".join(words + ["on standardised inputs and target"] * record.standardised)
+    words += ["on standardised inputs and target"] * record.standardised
+    return f"{subject} had {', '.join(words) or 'its default parameters'}."
 
 
 def _comparison(table: ScoreTable) -> list[str]:

@@ -50,15 +50,16 @@ def taylor_panels(methods: list[Method]) -> dict[str, Figure]:
 def _whole(points: Floats) -> Figure:
     figure, axes = panel(3.3)
     radius = max(1.25, 1.1 * np.hypot(*points.T).max())
-    signs = (1, -1) if points[:, 0].min() < 0 else (1,)
+    signs = (1, -1) if points[:, 0].min() < -0.01 else (1,)
     left = -radius * (len(signs) - 1)
     axes.plot(radius * np.cos(_ARC), radius * np.sin(_ARC), color="black", lw=0.6)
     axes.plot(np.cos(_ARC), np.sin(_ARC), color=GREY, lw=0.5, ls="--")
     for r in sorted({sign * each for sign in signs for each in _CORRELATIONS}):
         end = radius * np.array([r, np.sqrt(1 - r**2)])
         axes.plot([0, end[0]], [0, end[1]], color=_FAINT, lw=0.4)
-        axes.text(1.06 * end[0], 1.06 * end[1], f"{r:g}", size=6.5, ha="center", va="center")
-    axes.text(0.82 * radius, 0.82 * radius, "Correlation", rotation=-45, ha="center", va="center")
+        side = "left" if r > 0 else "right"
+        axes.text(1.02 * end[0], 1.02 * end[1], f"{r:g}", size=6.5, ha=side, va="baseline")
+    axes.text(0.85 * radius, 0.85 * radius, "Correlation", rotation=-45, ha="center", va="center")
     ticks = [
         tick for tick in MaxNLocator(5, steps=[1, 2.5, 5]).tick_values(0, radius) if tick <= radius
     ]

@@ -45,4 +45,5 @@ def as_json(record: "Record") -> dict[str, Any]:
         name: each.model_dump(mode="json") | {"path": str(each.folder)}
         for name, each in record.baselines.items()
     }
-    return record.to_json() | {"baselines": baselines, "path": str(record.folder)}
+    beside = {"baselines": baselines} if record.baseline_ids else {}
+    return record.to_json() | beside | {"path": str(record.folder)}

@@ -70,7 +70,8 @@ def _floats(grid: TextTable, title: str, notes: list[str]) -> Iterator[str]:
                 r"\begin{table*}",
                 rf"\caption{{{_breakable(caption)}}}",
                 r"\smallskip\centering\fontsize{8}{9.5}\selectfont",
-                rf"\setlength{{\tabcolsep}}{{{_PADDING / 2}pt}}\renewcommand{{\arraystretch}}{{1.15}}",
+                rf"\setlength{{\tabcolsep}}{{{_PADDING / 2}pt}}",
+                r"\renewcommand{\arraystretch}{1.15}",
                 "\n\\par\\medskip\n".join(body),
                 r"\end{table*}",
             ]

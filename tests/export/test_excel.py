@@ -9,6 +9,7 @@ import pytest
 
 from anfis_cli.errors import InputError
 from anfis_cli.export.formats import FORMATS
+from anfis_cli.model.familiarity import Familiarity, Range
 from anfis_cli.model.variables import Category, Number
 from anfis_cli.training.familiarity import with_familiarity
 from tests.export.programs import (
@@ -31,7 +32,11 @@ from tests.made_models import (
 )
 
 render = FORMATS["excel"].render
-MODELS = all_models() | {"line": straight_line({"x": (1 / 3, 2 / 3, 2.0)})}
+LINE = replace(
+    straight_line({"x": (1 / 3, 2 / 3, 2.0)}),
+    familiarity=Familiarity((Range(0, 1 / 3, 2 / 3),), (), (), ()),
+)
+MODELS = all_models() | {"line": LINE}
 # A workbook holds several targets, which saves LibreOffice from opening a file for each model.
 BOOKS = {
     "shapes": [
@@ -71,8 +76,8 @@ ENTRIES = {
         ),
     ],
     "line": [
-        *(([x], "ok") for x in (2 / 3, 0.666666666666667, 0.6667, 0.3333)),
-        ([0.6668], "x is outside the training range"),
+        *(([x], "ok") for x in (2 / 3, 0.666666666666667, 0.333333333333333)),
+        ([0.6668], "unusual: x is outside the training range, 0.3333 to 0.6667"),
     ],
 }
 
@@ -115,6 +120,8 @@ def calculated(tmp_path_factory):
     type_in(book, "Predict", 2, CASES["metered"][0][0][0])
     books["bad"] = opened(render(handover(MODELS["gaussian"])))
     type_in(books["bad"], "Predict", 2, [900, 7, None, "wood", "high"])
+    books["rounded"] = opened(content("line"))
+    type_in(books["rounded"], "Predict", 2, [0.6667])
     folder = tmp_path_factory.mktemp("workbooks")
     return dict(zip(books, libreoffice(list(books.values()), folder), strict=True))
 
@@ -188,6 +195,11 @@ def test_the_first_sheet_names_each_bad_entry(calculated):
         *("outside the training range", "choose from the list", "enter a number"),
         *("ok", "enter a number"),
     ]
+
+
+def test_the_maximum_as_it_is_shown_is_within_the_range(calculated):
+    sheet = calculated["rounded"]["Predict"]
+    assert [sheet[at].value for at in ("B7", "D7", "E7")] == [0.6667, "0.3333 to 0.6667", "ok"]
 
 
 def test_categories_have_drop_downs_and_numbers_their_ranges():

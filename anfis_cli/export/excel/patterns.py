@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from anfis_cli.export.excel.sheets import Parameters, Step, constant
+from anfis_cli.export.excel.sheets import Parameters, Step, constant, widened
 from anfis_cli.model.familiarity import Combinations, Equation, Pattern, Range, Span
 
 
@@ -18,7 +18,8 @@ def is_broken(pattern: Pattern, values: Sequence[Step], parameters: Parameters) 
         )
         return f"1*(SUM({'*'.join(matches)})=0)"
     if isinstance(pattern, Range):
-        test = f"OR({own[0]}<{constant(pattern.low)},{own[0]}>{constant(pattern.high)})"
+        low, high = widened(pattern.low, pattern.high)
+        test = f"OR({own[0]}<{constant(low)},{own[0]}>{constant(high)})"
     elif isinstance(pattern, Equation):
         subject, *partners = (f"LN(MAX({x},1E-300))" if pattern.in_logarithms else x for x in own)
         terms = (f"{constant(k)}*{x}" for k, x in zip(pattern.factors, partners, strict=True))
@@ -32,6 +33,10 @@ def is_broken(pattern: Pattern, values: Sequence[Step], parameters: Parameters) 
 def _is_within(cell: Step, span: Span) -> str:
     if span.levels:
         return f"OR({cell}={{{','.join(map(str, span.levels))}}})"
-    ends = {">": span.above, "<": span.below}
-    tests = [f"{cell}{sign}{constant(end)}" for sign, end in ends.items() if end is not None]
+    # A training value at the edge of a hole stays outside it, however it is rounded.
+    tests = []
+    if span.above is not None:
+        tests.append(f"{cell}>{constant(widened(span.above, span.above)[1])}")
+    if span.below is not None:
+        tests.append(f"{cell}<{constant(widened(span.below, span.below)[0])}")
     return ",".join(tests) or "TRUE"

@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from anfis_cli.export.excel.entries import EXCEL_EPOCH, Entry, typed_levels
-from anfis_cli.export.excel.sheets import Parameters, Step, Steps, constant
+from anfis_cli.export.excel.sheets import Parameters, Step, Steps, constant, widened
 from anfis_cli.export.handover import loose_spellings
 from anfis_cli.model.variables import Variable
 from anfis_cli.tables.times import HOURS
@@ -17,8 +17,6 @@ _CALENDAR_PARTS = {
     "weekday": "MOD({day}+5,7)",
     "day of year": "{day}-DATE(YEAR({day}),1,0)",
 }
-_ROUNDING = 1e-12
-"""A spreadsheet keeps 15 digits of a number."""
 
 
 def add_value(variable: Variable, entry: Entry, steps: Steps, parameters: Parameters) -> Step:
@@ -61,8 +59,7 @@ def _accepted_range(variable: Variable) -> tuple[float, float]:
     ends = [variable.low, variable.high]
     if not variable.levels:
         ends += [float(variable.text(end)) for end in ends]
-    slack = _ROUNDING * max(map(abs, ends))
-    return min(ends) - slack, max(ends) + slack
+    return widened(min(ends), max(ends))
 
 
 def _example_value(variable: Variable, typed: float | str) -> float | str:

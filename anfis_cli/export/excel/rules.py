@@ -1,6 +1,7 @@
 """A rule base as tables of parameters, and one array formula per design that evaluates them all."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -31,9 +32,26 @@ class RuleWriter:
     def formula(self, name: str, rules: Rules, example: Floats) -> str:
         """Write what the rules' output needs, and give it. `example` is one row of the columns."""
         if isinstance(rules, RuleBase):
-            w = self._set_strengths(name, rules)
-        else:
-            w = self._tree_strengths(name, rules, example)
+            return self._output(name, rules, self._set_strengths(name, rules))
+        for levels in distinct_conditions(rules)[1]:
+            if levels.columns not in self._shares:
+                self._shares[levels.columns] = self._add_share(levels.columns, example)
+        if not is_sum(rules):
+            return self._output(name, rules, self._tree_strengths(name, rules))
+        # Rules that add up are grouped by their length, so that no time is spent on padding.
+        lengths, sums = np.array(list(map(len, rules.premises))), []
+        for length in np.unique(lengths):
+            own = lengths == length
+            part = TreeRules(
+                rules.shape, tuple(compress(rules.premises, own)), rules.consequents[own]
+            )
+            label = f"{name}, rules of length {length}"
+            formula = self._output(label, part, self._tree_strengths(label, part))
+            sums.append(self._steps.add(label, formula, part.predict(example)[0], array=True))
+        return f"SUM({span(sums)})"
+
+    def _output(self, name: str, rules: Rules, w: str) -> str:
+        """`w` is the array of the rules' strengths."""
         slopes, constants = rules.consequents[:, :-1], rules.consequents[:, -1:]
         f = str(self._parameters.add(f"{name}: constants", ["Constant"], constants.tolist()))
         if slopes.any():
@@ -58,28 +76,24 @@ class RuleWriter:
         faint = constant(rules.shape.fallback / len(rules))
         return f"(EXP({centres.row_sums(_logarithm(outline))})+{faint})"
 
-    def _tree_strengths(self, name: str, rules: TreeRules, example: Floats) -> str:
+    def _tree_strengths(self, name: str, rules: TreeRules) -> str:
         """Each condition looks its value up by the step's row. Empty cells pad the short rules."""
-        shares = self._shares
-        for levels in distinct_conditions(rules)[1]:
-            if levels.columns not in shares:
-                shares[levels.columns] = self._add_share(levels.columns, example)
+        shares, depth = self._shares, max(1, *map(len, rules.premises))
 
         def cells(each: Condition) -> tuple[float, float, float]:
             if isinstance(each, Edge):
                 return self._columns[each.column].row, each.threshold, each.slope
             return shares[each.columns].row, 0.5, 1 if each.among else -1
 
-        depth = max(1, *map(len, rules.premises))
+        def padded_row(premise: tuple[Condition, ...]) -> list[float | None]:
+            own = [*map(cells, premise), *[(None, None, None)] * (depth - len(premise))]
+            return [each[part] for part in range(3) for each in own]
+
         parts = ("Row in Steps", "Threshold", "Slope")
         table = self._parameters.add(
             f"{name}: conditions",
             [f"{part} {place}" for part in parts for place in range(1, depth + 1)],
-            (
-                [value for part in zip(*own, strict=True) for value in part]
-                for premise in rules.premises
-                for own in [[*map(cells, premise), *[(None,) * 3] * (depth - len(premise))]]
-            ),
+            map(padded_row, rules.premises),
         )
         rows, thresholds, slopes = (table.part(part * depth, depth) for part in range(3))
         known = span([self._columns[0], self._columns[-1], *shares.values()])

@@ -12,6 +12,7 @@ DESIGNS = 20
 DESIGN_COLUMNS = range(1, DESIGNS + 2)
 """B is the design on the sheet Predict, and the others are those on the sheet Designs."""
 EXAMPLE_COLUMNS = (1, 2)
+_ROUNDING = 1e-13
 LINE_HEIGHT, _LINE_LENGTH = 15, 120
 _MOST_ROWS, MOST_COLUMNS, _LONGEST_FORMULA = 1_048_576, 16_384, 8192
 
@@ -46,6 +47,11 @@ def labels_of(steps: Sequence[Step]) -> str:
 
 def constant(value: float) -> str:
     return f"({value:.17G})" if value < 0 else f"{value:.17G}"
+
+
+def widened(low: float, high: float) -> tuple[float, float]:
+    """By the rounding of a spreadsheet, which keeps 15 digits of a number."""
+    return low - _ROUNDING * abs(low), high + _ROUNDING * abs(high)
 
 
 def write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:

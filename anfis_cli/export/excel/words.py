@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from anfis_cli.explain.readable import readable_rules
 from anfis_cli.export.excel.sheets import LINE_HEIGHT, write_paragraph, write_text
 from anfis_cli.export.handover import Handover
 
@@ -20,7 +19,7 @@ def write_rules(book: Any, handovers: Sequence[Handover]) -> None:
     cell = {"text_wrap": True, "valign": "top", "align": "left", "bottom": 4}
     for handover in handovers:
         model, units = handover.model, handover.units
-        readable = readable_rules(model, handover.sample, handover.observed, _MOST_OWN_RULES)
+        readable = handover.readable(_MOST_OWN_RULES)
         digits = f"{0:.{model.target.decimals}f}"
         styles = [book.add_format(cell | {"num_format": x}) for x in ("0", "0%", digits, digits)]
         write_text(sheet, row, 0, model.target.name, title)

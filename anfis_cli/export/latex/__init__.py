@@ -1,6 +1,5 @@
 """A LaTeX document: a tree's rules as a table, and any model's explicit formula."""
 
-from anfis_cli.explain.readable import readable_rules
 from anfis_cli.export.handover import Handover
 from anfis_cli.export.inference import is_sum
 from anfis_cli.export.latex import rules
@@ -65,7 +64,7 @@ def _readable_table(handover: Handover) -> list[str]:
     model, (tree, *others) = handover.model, handover.model.members
     if others or not isinstance(tree, TreeRules) or is_sum(tree):
         return []
-    readable = readable_rules(model, handover.sample, handover.observed, most=len(tree))
+    readable = handover.readable(most=len(tree))
     rows = [
         (
             str(rule.number),

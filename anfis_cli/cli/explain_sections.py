@@ -124,7 +124,7 @@ def show_effects(told: Explanation) -> None:
     if told.ties:
         _heading("Linked inputs")
         for tie in told.ties:
-            console.say(f"  {tie.sentence(told.model)}{', exactly' * bool(tie.coefficients)}")
+            console.say(f"  {tie.sentence(told.model)}{', exactly' * bool(tie.equation)}")
         _paragraph(
             "Varying one of these alone describes no real case, so its own importance and effect "
             "are extrapolations. In the column 'others follow', they change as in real rows."

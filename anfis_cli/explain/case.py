@@ -73,10 +73,9 @@ class Case:
                 )
         for tie in self.ties:
             subject = self.model.inputs[tie.subject]
-            if tie.coefficients:
-                expected = np.dot(tie.coefficients, [*self.row[list(tie.partners)], 1])
-                if abs(expected - self.row[tie.subject]) > 0.005 * (subject.high - subject.low):
-                    yield (
-                        f"In every training row {tie.sentence(self.model)}, and these values break "
-                        "that. Give all of those inputs with --at."
-                    )
+            residual = tie.equation.residuals(self.row[None])[0] if tie.equation else 0.0
+            if abs(residual) > 0.005 * (subject.high - subject.low):
+                yield (
+                    f"In every training row {tie.sentence(self.model)}, and these values break "
+                    "that. Give all of those inputs with --at."
+                )

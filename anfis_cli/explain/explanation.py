@@ -136,7 +136,7 @@ class Explanation:
             "ties": [
                 {
                     "inputs": self.names([tie.subject, *tie.partners]),
-                    "exact": tie.coefficients is not None,
+                    "exact": tie.equation is not None,
                     "sentence": tie.sentence(model),
                 }
                 for tie in self.ties

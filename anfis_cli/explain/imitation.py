@@ -27,6 +27,7 @@ _SLACK, _NEGLIGIBLE = 1.1, 0.001
 _CHOICE = 1.5
 """A parameter that was picked from many counts as this many."""
 _HELD_OUT_EVERY, _STEPS = 5, 6
+_WANTED_ROWS, _FEW_VALUES, _STEP = 3000, 15, 0.35
 _RARE_LEVELS, _COPIED_ROWS, _ENOUGH_ROWS = 3, 100, 3
 _SHARP = 30.0
 """A log slope at which an edge is a step."""
@@ -40,11 +41,12 @@ def imitate(model: Model, sample: Floats) -> tuple[Model, Indices]:
     )
     held_out = _held_out(encode(model.inputs, sample))
     rows = np.delete(sample, held_out, axis=0)
-    predicted = model.predict(rows)
-    target = Number(model.target.name, float(predicted.min()), float(predicted.max()))
     for j, each in enumerate(model.inputs):
         if isinstance(each, Number):
             rows[:, j] = np.where(np.isnan(rows[:, j]), np.nan, counted(each, rows[:, j]))
+    rows = _with_neighbours(model, rows)
+    predicted = model.predict(rows)
+    target = Number(model.target.name, float(predicted.min()), float(predicted.max()))
     encoded = EncodedRows(inputs, encode(inputs, rows), target.encode(predicted), target)
     trees = list(_candidates(encoded))
     unexplained = np.array([_unexplained(tree, encoded) for tree in trees])
@@ -58,6 +60,28 @@ def _held_out(columns: Floats) -> Indices:
     distinct, cases = np.unique(columns, axis=0, return_inverse=True)
     order = np.random.default_rng(0).permutation(len(distinct))
     return np.flatnonzero(np.isin(cases.ravel(), order[1::_HELD_OUT_EVERY]))
+
+
+def _with_neighbours(model: Model, rows: Floats) -> Floats:
+    """The model can answer for any row, so a small table is made up with rows near its own.
+
+    Inputs with few values keep them. The others move by a part of the difference between two rows,
+    so that inputs which move together still do.
+    """
+    moving = [
+        j
+        for j, each in enumerate(model.inputs)
+        if not each.levels and len(np.unique(rows[:, j])) > _FEW_VALUES
+    ]
+    copies = _WANTED_ROWS // len(rows) - 1
+    if not moving or copies < 1:
+        return rows
+    made, generator = np.tile(rows, (copies, 1)), np.random.default_rng(0)
+    first, second = rows[generator.integers(len(rows), size=(2, len(made)))][..., moving]
+    moved = made[:, moving] + _STEP * np.nan_to_num(first - second)
+    ends = np.nanmin(rows[:, moving], axis=0), np.nanmax(rows[:, moving], axis=0)
+    made[:, moving] = moved.clip(*ends)
+    return np.vstack([rows, made])
 
 
 def _with_rare_levels(

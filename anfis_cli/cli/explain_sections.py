@@ -44,7 +44,7 @@ def show_case(told: Explanation) -> None:
         _paragraph(f"{LEVEL:.0%} interval: {low} to {high}. {told.model.interval_caveat(LEVEL)}")
     if reasons := case.unusual:
         _paragraph(f"This case is unusual, so trust the prediction less: {'; '.join(reasons)}.")
-    elif reasons is not None:
+    else:
         console.say("This case is like the training rows.")
     console.say()
     if rule:

@@ -13,6 +13,7 @@ from anfis_cli.explain.influence import input_groups
 from anfis_cli.explain.ties import Tie
 from anfis_cli.model.model import Model
 from anfis_cli.text.wording import figure
+from anfis_cli.training.familiarity import with_familiarity
 
 LEVEL = 0.9
 
@@ -45,14 +46,19 @@ class Case:
         """At LEVEL. None for a model without intervals."""
         if not self.model.uncertainty:
             return None
-        found = self.model.intervals(self.row[None], LEVEL)
+        found = self._with_check.intervals(self.row[None], LEVEL)
         return float(found.low[0]), float(found.high[0])
 
     @property
-    def unusual(self) -> list[str] | None:
-        """The reasons, if there are any. None for a model without that check."""
-        check = self.model.familiarity
-        return check.reasons(self.model.inputs, self.row) if check else None
+    def unusual(self) -> list[str]:
+        """The reasons, if there are any."""
+        assert self._with_check.familiarity
+        return self._with_check.familiarity.reasons(self.model.inputs, self.row)
+
+    @cached_property
+    def _with_check(self) -> Model:
+        """A run in format 1 has no check for unusual rows."""
+        return with_familiarity(self.model, self.sample)
 
     @cached_property
     def contributions(self) -> tuple[float, list[tuple[list[int], float]]]:

@@ -26,8 +26,8 @@ _SLACK, _NEGLIGIBLE = 1.1, 0.001
 """Fewer rules win if they leave at most this multiple of the least unexplained share, plus this."""
 _CHOICE = 1.5
 """A parameter that was picked from many counts as this many."""
-_HELD_OUT_EVERY, _STEPS = 5, 6
-_WANTED_ROWS, _FEW_VALUES, _STEP = 3000, 15, 0.35
+_HELD_OUT_EVERY, _DESCENT_STEPS = 5, 6
+_WANTED_ROWS, _MOST_COPIES, _FEW_VALUES, _MOVE = 3000, 24, 15, 0.35
 _RARE_LEVELS, _COPIED_ROWS, _ENOUGH_ROWS = 3, 100, 3
 _SHARP = 30.0
 """A log slope at which an edge is a step."""
@@ -73,12 +73,12 @@ def _with_neighbours(model: Model, rows: Floats) -> Floats:
         for j, each in enumerate(model.inputs)
         if not each.levels and len(np.unique(rows[:, j])) > _FEW_VALUES
     ]
-    copies = _WANTED_ROWS // len(rows) - 1
+    copies = min(_WANTED_ROWS // len(rows) - 1, _MOST_COPIES)
     if not moving or copies < 1:
         return rows
     made, generator = np.tile(rows, (copies, 1)), np.random.default_rng(0)
     first, second = rows[generator.integers(len(rows), size=(2, len(made)))][..., moving]
-    moved = made[:, moving] + _STEP * np.nan_to_num(first - second)
+    moved = made[:, moving] + _MOVE * np.nan_to_num(first - second)
     ends = np.nanmin(rows[:, moving], axis=0), np.nanmax(rows[:, moving], axis=0)
     made[:, moving] = moved.clip(*ends)
     return np.vstack([rows, made])
@@ -116,7 +116,7 @@ def _candidates(rows: EncodedRows) -> Iterator[Tree]:
         if len(tree.leaves) == 1:
             yield _long_line(tree, cost)
             continue
-        tree = descend_faithfully(tree, cost, _STEPS)
+        tree = descend_faithfully(tree, cost, _DESCENT_STEPS)
         # The rules will be read as sharp, so that is how their lines are fitted.
         sharp = pruned(replace(tree, log_slopes=np.full_like(tree.log_slopes, _SHARP)), cost)
         if len(np.unique(sharp.rules.applying(rows.columns))) == len(tree.leaves):

@@ -62,8 +62,8 @@ def surface_relief(run: Run, surface: Surface, labels: Labels) -> Figure:
     for axis, name in zip((axes.xaxis, axes.yaxis, axes.zaxis), names, strict=True):
         axis.set_label_text(_title(name, labels))
         longest = max(len(f"{tick:,.6g}") for tick in axis.get_majorticklocs())
-        axis.labelpad = -2 if axis is axes.xaxis else 2 * longest - 8
-    axes.tick_params(pad=-1)
+        axis.set_tick_params(pad=longest - 3 if axis is axes.zaxis else -1)
+        axis.labelpad = -2 if axis is axes.xaxis else 2 * longest - 6
     return figure
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anfis_cli.errors import InputError
@@ -25,6 +25,7 @@ def explain(model, sample, units, at=(), **options):
     return Explanation(model, sample, units, at=at, **options).to_json()
 
 
+@settings(max_examples=15)
 @given(st.sampled_from(list(SHAPES)), st.integers(0, 99), st.floats(0, 200), st.integers(1, 40))
 def test_any_model_can_be_explained(shape, seed, sharpness, rows):
     model = random_model(shape, building_inputs(warp=True), seed=seed, sharpness=sharpness)

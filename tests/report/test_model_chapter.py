@@ -1,0 +1,48 @@
+import html
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from anfis_cli.explain.explanation import Explanation
+from anfis_cli.explain.surface import surface
+from anfis_cli.runs.store import load_run
+from tests.made_models import tied_boxes
+from tests.report.test_page import figure_texts, page_of
+from tests.support import train_run
+
+
+def write_meter(path, rows=400):
+    generator = np.random.default_rng(0)
+    time = pd.date_range("2023-01-01", periods=rows, freq="7h")
+    site, damp = generator.choice(["<lab>", "$annex$", "shop"], rows), generator.random(rows)
+    load = np.where(time.hour > 8, 30 + 20 * (site == "<lab>") * damp, 10) + damp
+    damp[generator.random(rows) < 0.2] = np.nan
+    pd.DataFrame({"time": time, "site": site, "damp": damp, "y": load}).to_csv(path, index=False)
+
+
+@pytest.mark.parametrize("model", [{"partition": "tree", "rules": 3}, {"partition": "boosted"}])
+def test_trees_with_categories_gaps_and_timestamps(tmp_path, model):
+    write_meter(tmp_path / "table.csv")
+    folder = train_run(tmp_path, {"model": model, "refine": "auto"})
+    page, run = page_of(tmp_path, [folder]), load_run(folder)
+    texts = figure_texts(page)
+    assert "sets" not in texts
+    assert "Hour of time ≤ 8" in {" ".join(x.split()) for x in texts["tree"]}
+    assert "low: x ≤ 8" in texts["tree sets"]
+    assert {"<lab>", "$annex$", "Hour of time"} <= set(texts["surface map"])
+    assert ("The model's own rules" in page) == (model["partition"] == "boosted")
+    assert "<lab>" not in page and "A missing damp counts as" in page
+    assert "site is &lt;lab&gt;" in page
+    for rule in Explanation(run.model, run.sample, {}).readable.rules:
+        assert " and ".join(rule.conditions({})) in html.unescape(page)
+
+
+def test_on_the_surface_tied_inputs_follow():
+    model, sample = tied_boxes()
+    sample = np.tile(sample[sample[:, 2] == 100], (3, 1))
+    told = Explanation(model, sample, {})
+    found = surface(model, sample, told.case.row, told.influences, np.array([0, 1, 0, 0]))
+    assert (found.positions, found.followers) == ((1, 3), (0,))
+    # The load is a tenth of the surface, which is the wall and twice the roof.
+    assert found.predicted[0] == pytest.approx((np.array([250, 300, 400]) + 200) / 10)

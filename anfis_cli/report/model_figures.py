@@ -113,7 +113,8 @@ def _draw_effect(axes: Axes, variable: Variable, curve: Effect, kind: int) -> No
 
 def _draw_sets(axes: Axes, model: Model, position: int, rules: list[int] | None) -> None:
     variable = model.inputs[position]
-    values, marker = variable.steps(121), "." if variable.levels else ""
+    # Matplotlib drops a line's needless points only if it has at least 128.
+    values, marker = variable.steps(129), "." if variable.levels else ""
     grades = set_grades(model, position, values)
     if variable.levels:
         # A product over one set per level is small everywhere, and only its ratios matter.

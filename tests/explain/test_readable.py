@@ -15,7 +15,7 @@ from anfis_cli.model.model import Ensemble, Model
 from anfis_cli.model.tree_rules import TreeRules
 from anfis_cli.model.variables import GAP_LEVEL, Category, Number, Warp
 from tests.explain.literal import json_value
-from tests.made_models import as_typed, building_inputs, random_model, random_rows, straight_line
+from tests.made_models import building_inputs, random_model, random_rows, straight_line
 
 INPUTS = (
     Number("height", 0.0, 10.0, fill=4.0, marks_gaps=True, reach=0.5),
@@ -40,8 +40,8 @@ def made_tree():
 
 
 def literal_values(model, readable, rows):
-    rules, names = readable.to_json({})["rules"], [each.name for each in model.inputs]
-    cases = (dict(zip(names, row, strict=True)) for row in as_typed(model, rows))
+    rules = readable.to_json({})["rules"]
+    cases = ({x.name: x.plain(row[j]) for j, x in enumerate(model.inputs)} for row in rows)
     return np.array([json_value(rules, case) for case in cases])
 
 

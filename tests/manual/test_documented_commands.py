@@ -29,7 +29,6 @@ PROGRAMS = {"anfis", "dask", "for", "fuzzylite", "make demo", "make papers", "mk
 # What a page takes as done already.
 ASSUMED = {
     "explain.md": ["anfis train configs/readable.yaml"],
-    "explain-export.md": ["anfis train configs/tlbo.yaml"],
     "export.md": ["anfis train configs/tlbo.yaml"],
     "ranking.md": [f"anfis sweep configs/{name}.yaml" for name in ("tlbo", "compare")],
     "report.md": [f"anfis sweep configs/{name}.yaml" for name in ("tlbo", "compare", "papers")],

@@ -64,7 +64,7 @@ def optimize(
     evaluations: Annotated[
         int,
         typer.Option(
-            "--evaluations", metavar="N", min=100, max=1_000_000, help="Budget for each objective."
+            "--evaluations", metavar="N", min=100, max=200_000, help="Budget for each objective."
         ),
     ] = 10_000,
     seed: Annotated[int, typer.Option("--seed", metavar="N", min=0, help="Of the search.")] = 0,

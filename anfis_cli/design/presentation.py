@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from anfis_cli.arrays import Floats
 from anfis_cli.design.answer import Answer
 from anfis_cli.design.goals import Objective
@@ -16,6 +18,8 @@ from anfis_cli.text.numbers import rounded
 from anfis_cli.text.wording import titled
 
 _SIDE_BY_SIDE = 5
+_FAR_BEYOND = 0.25
+"""As a share of the target's training range."""
 
 
 class Presentation:
@@ -66,6 +70,15 @@ class Presentation:
     def warnings(self) -> Iterator[str]:
         for surrogate in self._surrogates:
             yield from filter(None, [surrogate.model.interval_caveat(self._level)])
+        for target in self._surrogates.targets:
+            predicted = self._intervals[target.name].predicted
+            excess = np.maximum(target.low - predicted, predicted - target.high)
+            if excess.max() > _FAR_BEYOND * (target.high - target.low) > 0:
+                yield (
+                    f"A predicted {target.name} of {rounded(predicted[excess.argmax()])} is far "
+                    f"beyond the training rows' {target.range_text}. Do not trust it or its "
+                    "interval before you have tested the design."
+                )
         for number, design in enumerate(self._designs, 1):
             if reasons := self._reasons(design):
                 yield f"Design {number} is unusual: {'; '.join(reasons)}."

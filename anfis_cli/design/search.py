@@ -104,7 +104,7 @@ class Search:
             outcomes = self._surrogates.outcomes(designs, _LEAK)
         overflowed = ~np.isfinite(outcomes).all(axis=1)
         outcomes[overflowed] = 0
-        violations = self._question.violations(outcomes) + self.space.broken_patterns(designs)
+        violations = self._question.violations(outcomes) + self.space.violations(designs)
         violations += overflowed
         self.tried += len(points)
         self._points.append(points[violations == 0])

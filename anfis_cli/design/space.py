@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from anfis_cli.arrays import Floats
+from anfis_cli.design.envelope import Envelope
 from anfis_cli.design.goals import Constraint
 from anfis_cli.design.projection import Equality, project
 from anfis_cli.design.surrogates import Surrogate, Surrogates
@@ -84,6 +85,9 @@ class Space:
         taken = {j for each in dimensions for j in each.positions}
         dimensions += [self._alone(j, surrogates) for j in range(self._width) if j not in taken]
         self.dimensions = [self._narrowed(each, constraints) for each in dimensions]
+        numbers = [each.position for each in dimensions if isinstance(each, Stretch)]
+        bound = [j for j in numbers if j not in freedom.ranges and not freedom.unusual]
+        self._envelopes = [Envelope(each, bound) for each in surrogates]
         self._equalities = [
             Equality(each.sum.weights, each.sum.constant)
             for each in constraints
@@ -92,7 +96,7 @@ class Space:
             Equality.of(pattern, surrogate.positions)
             for surrogate, patterns in self._patterns
             for pattern in patterns
-            if isinstance(pattern, Equation)
+            if isinstance(pattern, Equation) and not pattern.is_loose
         ]
 
     @property
@@ -127,9 +131,9 @@ class Space:
             [each.encode(designs[:, each.positions]) for each in self.dimensions]
         )
 
-    def broken_patterns(self, designs: Floats) -> Floats:
-        """How many, for each design."""
-        count = np.zeros(len(designs))
+    def violations(self, designs: Floats) -> Floats:
+        """For each design, the patterns that it breaks, plus its excess over the envelopes."""
+        count = np.sum([each.excess(designs) for each in self._envelopes], axis=0)
         for surrogate, patterns in self._patterns:
             inputs = np.asfortranarray(surrogate.own(designs))
             count += sum(pattern.broken_by(inputs) for pattern in patterns)

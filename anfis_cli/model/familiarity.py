@@ -54,6 +54,8 @@ class Equation:
     tolerance: float
     in_logarithms: bool = False
     """Whether it holds between the inputs' natural logarithms, as for a product or a ratio."""
+    is_loose: bool = False
+    """Whether it is only a strong correlation, with a wide tolerance."""
 
     @property
     def positions(self) -> tuple[int, ...]:
@@ -71,16 +73,18 @@ class Equation:
     def text(self, variables: Variables) -> str:
         subject, *names = (one_line(variables[j].name) for j in self.positions)
         pairs = list(zip(self.factors, names, strict=True))
+        sign, digits = ("≈", 3) if self.is_loose else ("=", 6)
         if self.in_logarithms:
             powers = [f"{name}^{figure(power)}".removesuffix("^1") for power, name in pairs]
             product = " × ".join([figure(np.exp(self.constant), 4), *powers])
-            return f"{subject} = {product.removeprefix('1 × ')}"
+            return f"{subject} {sign} {product.removeprefix('1 × ')}"
         terms = [
-            (each, f"{figure(abs(each), 6)} × {name}".removeprefix("1 × ")) for each, name in pairs
+            (each, f"{figure(abs(each), digits)} × {name}".removeprefix("1 × "))
+            for each, name in pairs
         ]
         if self.constant:
-            terms.append((self.constant, figure(abs(self.constant), 6)))
-        return f"{subject} = {signed_sum(terms)}"
+            terms.append((self.constant, figure(abs(self.constant), digits)))
+        return f"{subject} {sign} {signed_sum(terms)}"
 
     def reason(self, variables: Variables) -> str:
         return f"it breaks {self.text(variables)}, which the training rows follow"

@@ -122,6 +122,13 @@ def test_a_model_without_intervals_is_searched_but_gives_none(anfis, tmp_path):
     assert "intervals: true" in done.stderr and done.stdout.splitlines()[1].endswith(",,,false")
 
 
+def test_a_design_beyond_the_data_is_said_to_be_so(anfis, home):
+    freed = ["--free", "a=0:3", "--free", "total=0:4", "--allow-unusual"]
+    warnings = anfis("optimize", home / "runs", "--minimize", "load", *freed).stderr
+    assert "Design 1 is unusual: a is outside the training range" in warnings
+    assert "A predicted load of" in warnings
+
+
 def test_a_released_run_is_searched(anfis):
     run = min((Path(__file__).parents[1] / "runs" / "released").glob("**/metrics.json")).parent
     target = anfis_cli.load(run).target

@@ -53,6 +53,13 @@ def test_a_product_is_found_though_it_was_typed_to_two_decimals():
     assert "it breaks c = " in learnt.reasons(1.2, 1.5, 1.9)[0]
 
 
+def test_a_strong_correlation_has_a_wide_tolerance():
+    a, b, c, noise = uniform(300, 4).T
+    learnt = Learnt(np.column_stack([a, b, c, a + b + c + 0.5 * noise]))
+    assert learnt.reasons(1.5, 1.5, 1.5, 5.5) == []
+    assert learnt.reasons(1.5, 1.5, 1.5, 5.8)[0].startswith("it breaks d ≈ ")
+
+
 def test_values_that_never_occur_together_are_unusual_but_those_between_levels_are_not():
     glazing = [(0, 0), *product([0.1, 0.25, 0.4], [1, 2])]
     rows = [(*each, other) for each, other in product(glazing, range(30))]

@@ -13,9 +13,10 @@ _EXACT = 1e-6
 """A residual of this many standard deviations is the arithmetic's own rounding."""
 _CLOSE = 0.05
 """And one of this many is the rounding of typed figures, or the noise of a meter."""
+_LOOSE = 0.45
 _SPARE_ROWS = 10
 """With fewer rows than this beyond the inputs involved, an equation may hold by chance."""
-_MOST_EQUATIONS, _MOST_CLOSE_PARTNERS = 30, 6
+_MOST_EQUATIONS, _MOST_CLOSE_PARTNERS = 30, 8
 _MARGIN, _LEAST_TOLERANCE = 1.5, 0.01
 
 
@@ -31,13 +32,16 @@ def find_equations(variables: Variables, inputs: Floats) -> list[Equation]:
     positive = [j for j in free if np.nanmin(inputs[:, j]) > 0]
     logarithms = np.log(np.where(sample > 0, sample, np.nan))
     found = []
-    for residual in (_EXACT, _CLOSE):
-        for values in (sample, logarithms):
+    for residual in (_EXACT, _CLOSE, _LOOSE):
+        is_loose = residual == _LOOSE
+        for values in (sample,) if is_loose else (sample, logarithms):
             positions = [j for j in free if values is sample or j in positive]
             for dependent, equation in _linear(values, positions, residual):
                 if residual == _EXACT or len(equation.partners) <= _MOST_CLOSE_PARTNERS:
                     free.remove(dependent)
-                    found.append(replace(equation, in_logarithms=values is logarithms))
+                    found.append(
+                        replace(equation, in_logarithms=values is logarithms, is_loose=is_loose)
+                    )
     return [_with_tolerance(equation, inputs) for equation in found[:_MOST_EQUATIONS]]
 
 
@@ -73,11 +77,14 @@ def _linear(
             swept[j, j], basis[j] = -1 / pivot, True
             continue
         # Dropping a partner adds factor² / (its diagonal of the inverse) to the residual variance.
-        needed = swept[j] ** 2 > -swept.diagonal() * max(swept[j, j], (10 * _EXACT) ** 2)
+        needed = swept[j] ** 2 > -swept.diagonal() * max(swept[j, j] / 4, (10 * _EXACT) ** 2)
         signs = {positions[i]: np.sign(swept[j, i]) for i in np.flatnonzero(basis & needed)}
         if signs:
             equation = _solved(signs | {positions[j]: -1}, sample)
-            if equation.residuals(sample).std() <= 2 * residual * sample[:, equation.subject].std():
+            if (
+                equation.residuals(sample).std()
+                <= 1.5 * residual * sample[:, equation.subject].std()
+            ):
                 yield positions[j], equation
 
 

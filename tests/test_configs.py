@@ -14,6 +14,7 @@ RUNS = {
     "mackey-glass": 4,
     "best": 1,
     "readable": 1,
+    "energy": 2,
     "compare": 60,
     "repeats": 200,
     "study": 80,

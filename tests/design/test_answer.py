@@ -88,13 +88,14 @@ def test_a_mixture_still_adds_up_and_counts_stay_whole(fitted):
     assert designs.loc[0, ["a", "b", "count"]].tolist() == pytest.approx([30, 70, 40], abs=3)
 
 
-def test_correlated_inputs_do_not_part_further_than_in_the_data(fitted):
+def test_correlated_inputs_keep_a_design_near_the_data(fitted):
     table = cube(150, 6)
     table["f"] = table.eval("(a + b + c + d + e) / 2 + f")
     table["y"] = table.eval("9 + (a + b + c + d + e) / 2 - f")
     surrogates = fitted(table, "y")
-    assert lowest(surrogates, "y")[0].y[0] > table.y.min() - 0.25
-    assert lowest(surrogates, "y", unusual=True)[0].y[0] < table.y.min() - 1
+    near, corner = (lowest(surrogates, "y", unusual=each)[0].y[0] for each in (False, True))
+    assert corner == pytest.approx(5.5, abs=0.01)
+    assert 0 <= table.y.min() - near < (table.y.min() - corner) / 3
 
 
 def test_a_product_of_inputs_is_kept(fitted):

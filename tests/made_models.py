@@ -102,6 +102,9 @@ def random_tree(inputs, generator, leaves=9, shape=SIGMOID, extra_columns=0):
 
 def random_boosted(inputs, generator, trees=6, extra_columns=0):
     parts = [random_tree(inputs, generator, x, RAMP, extra_columns) for x in [1] + [6] * trees]
+    # Values that differ only by rounding give an edge that is all but a step.
+    steps = tuple((Edge(0, above, 0.3001, 1e-17),) for above in (False, True))
+    parts.append(TreeRules(RAMP, steps, parts[1].consequents[:2]))
     premises = tuple(premise for part in parts for premise in part.premises)
     return TreeRules(RAMP, premises, np.vstack([part.consequents for part in parts]) / trees**0.5)
 

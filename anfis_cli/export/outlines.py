@@ -49,7 +49,7 @@ OUTLINES = {
     ),
     "sigmoid": Outline(excel="0.5+0.5*TANH(2*{z})", latex=r"1 / (1 + \exp(-4 \, z))", fis="sigmf"),
     "ramp": Outline(
-        excel="(ABS({z}+0.5)-ABS({z}-0.5)+1)/2",
+        excel="({z}>=0.5)+(ABS({z})<0.5)*({z}+0.5)",
         latex=r"\max(0, \min(1, z + 0.5))",
         fis="trapmf",
     ),

@@ -1,5 +1,6 @@
 """A rule's premise as one fuzzy set for each input that it mentions."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -77,9 +78,15 @@ def _trapezoid(edges: list[Edge]) -> FuzzySet:
     for each in edges:
         first = 0 if each.above else 2
         corners[first : first + 2] = (each.threshold + side * each.width for side in (-0.5, 0.5))
-    # Ramps that meet can cross by a rounding error, which Octave refuses.
-    corners[2] = max(corners[1:3])
-    return "trapmf", tuple(corners)
+    # Octave needs a < b ≤ c < d, which rounding can upset where ramps meet or are all but steps.
+    a, b, c, d = corners
+    c = max(b, c)
+    return "trapmf", (
+        min(a, math.nextafter(b, -math.inf)),
+        b,
+        c,
+        max(d, math.nextafter(c, math.inf)),
+    )
 
 
 def _level_sets(condition: Levels, own: list[int]) -> Iterator[tuple[int, FuzzySet]]:

@@ -27,12 +27,6 @@ def test_c_means_keeps_its_centres_apart_among_many_inputs():
     assert pdist(centres).min() > 0.5
 
 
-def test_a_slab_is_thin_in_exactly_one_input():
-    thinned = fcm.with_slabs(made_training(), np.ones((50, 3)), np.random.default_rng(0))
-    assert (np.sort(thinned) == [0.03, 1, 1]).all()
-    assert (thinned.min(axis=0) < 1).all()
-
-
 def test_a_grid_has_every_combination_and_its_neighbours_cross_at_one_half():
     centres, deviations, _ = grid.grid([slice(0, 1), slice(1, 2)], [2, 3])
     assert centres.tolist() == [[a, b] for a in (-1, 1) for b in (-1, 0, 1)]

@@ -13,7 +13,7 @@ from anfis_cli.design.answer import Answer
 from anfis_cli.design.goals import Objective
 from anfis_cli.design.surrogates import Surrogates
 from anfis_cli.model.model import INTERVAL_COLUMNS
-from anfis_cli.tables.writing import _inert as inert_text
+from anfis_cli.tables.writing import inert_text
 from anfis_cli.text.numbers import rounded
 from anfis_cli.text.wording import titled
 

@@ -47,7 +47,7 @@ def csv_pieces(
         lines: list[str] = []
         # With both ends of line as the terminator, a cell that holds either one is quoted.
         writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=separator)
-        writer.writerows(rows if own else (map(_inert, row) for row in rows))
+        writer.writerows(rows if own else (map(inert_text, row) for row in rows))
         return [line[:-2] for line in lines]
 
     header = lines_of([[*(table.header or table.names), *names]])
@@ -76,7 +76,7 @@ def _texts(block: Block, column: np.ndarray, decimal: str) -> list[str]:
     return texts if decimal == "." else [text.replace(".", decimal) for text in texts]
 
 
-def _inert(cell: Cell) -> str:
+def inert_text(cell: Cell) -> str:
     """What was text in a workbook must not turn into a formula when the CSV is opened."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else text_of(cell)
 

@@ -42,10 +42,11 @@ def screen(
 ) -> Reasons:
     """Why some of the `columns` should not be inputs for any of the `targets`, in their order."""
     observed = ~np.isnan(targets[0].numbers)
+    has_header = not all(is_unnamed(each.name) for each in [*columns, *targets])
     reasons = {
         column.name: reason
         for column in columns
-        if (reason := _why_unfit(column, observed, column.name in codes, takes_gaps))
+        if (reason := _why_unfit(column, observed, column.name in codes, takes_gaps, has_header))
     }
     # A curve y = f(x): the only other column is its input, even if it counts or y follows it.
     if len(columns) == 1 and not (columns[0].is_text or columns[0].is_timestamp):
@@ -75,7 +76,9 @@ def _copies(original: Column, columns: Sequence[Column]) -> Reasons:
     }
 
 
-def _why_unfit(column: Column, observed: Mask, is_code: bool, takes_gaps: bool) -> str | None:
+def _why_unfit(
+    column: Column, observed: Mask, is_code: bool, takes_gaps: bool, has_header: bool
+) -> str | None:
     is_category = column.is_text or is_code
     filled = ~gaps_in(column, is_category)
     if not filled.any():
@@ -97,12 +100,17 @@ def _why_unfit(column: Column, observed: Mask, is_code: bool, takes_gaps: bool) 
     if column.is_timestamp:
         has_parts = calendar_origins(column.name, column.numbers[observed])
         return None if has_parts else "dates that show no daily, weekly or yearly cycle"
-    return "row numbers" if not is_category and _counts_rows(column) else None
+    return "row numbers" if not is_category and _counts_rows(column, has_header) else None
 
 
-def _counts_rows(column: Column) -> bool:
+def _counts_rows(column: Column, has_header: bool) -> bool:
     values = np.sort(known(column.numbers))
     if len(values) < 5 or np.any(values % 1) or not np.all(np.diff(values)):
         return False
-    counts_from_one = values[0] in (0, 1) and values[-1] - values[0] == len(values) - 1
-    return bool(counts_from_one or is_unnamed(column.name) or _COUNTER_NAME.fullmatch(column.name))
+    span = values[-1] - values[0] + 1
+    if is_unnamed(column.name):
+        # A blank among names is an exported index. Where no column has a name, the values must
+        # show it: measurements that filled half of their range would repeat.
+        return has_header or bool(span <= 2 * len(values))
+    counts_from_one = values[0] in (0, 1) and span == len(values)
+    return bool(counts_from_one or _COUNTER_NAME.fullmatch(column.name))

@@ -94,3 +94,25 @@ def test_an_unmarked_second_result_of_a_parametric_study(inputs_of):
     frame.insert(0, "p", 3 * frame.a + np.sqrt(frame.b) + np.sin(frame.c))
     frame["q"] = 5 * frame.a + np.log1p(frame.b) + np.sqrt(frame.c)
     assert inputs_of(frame, "q") == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("first", [0, 1, 1001])
+def test_without_a_header_only_close_whole_numbers_are_row_numbers(tmp_path, first):
+    rng = np.random.default_rng(first)
+    frame = pd.DataFrame(
+        {
+            "row": first + rng.permutation(60)[:48],
+            "pressure": 99_000 + rng.choice(2000, 48, replace=False),
+            "wind": rng.uniform(0, 9, 48).round(1),
+            "load": rng.normal(size=48).round(2),
+        }
+    )
+    frame.to_csv(path := tmp_path / "t.csv", index=False, header=False)
+    started = starter_config(FileTable(path, Reading()), "t.csv", ["4"], lambda note: None)
+    assert started.inputs == ["column_2", "column_3"]
+
+
+def test_a_blank_name_among_names_marks_the_index_of_a_sample(inputs_of, houses):
+    index = np.random.default_rng(0).choice(100_000, len(houses), replace=False)
+    houses.insert(0, "", index)
+    assert inputs_of(houses, "price") == ["area", "age"]

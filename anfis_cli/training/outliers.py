@@ -48,7 +48,7 @@ def _target_follows(values: Floats, targets: Floats, far: np.ndarray) -> bool:
 
 def find_slips(columns: Floats, targets: Floats) -> Indices:
     """The few rows that are far from a robust line, apart from the others, and not neighbours."""
-    if len(targets) < _LEAST_ROWS:
+    if len(targets) < _LEAST_ROWS or not np.ptp(targets):
         return np.zeros(0, int)
     residuals = _robust_residuals(columns, targets)
     far = _beyond_a_gap(np.abs(residuals))
@@ -74,7 +74,7 @@ def _robust_residuals(columns: Floats, targets: Floats) -> Floats:
 
 def _beyond_a_gap(sizes: Floats) -> np.ndarray:
     largest = np.sort(sizes)[::-1][: max(2, int(_SLIP_SHARE * len(sizes))) + 1]
-    usual = np.quantile(sizes, 0.9) + 1e-6 * largest[0]
+    usual = np.quantile(sizes, 0.9) + 1e-6 * largest[0] + 1e-100
     # In a long tail the largest values are far apart anyway, so the gap must be wider there.
     needed = _SLIP_GAP * np.maximum(1, largest[1:] / usual / 3)
     gaps = (largest[:-1] > _SLIP_SIZE * usual) & (largest[:-1] > needed * largest[1:])

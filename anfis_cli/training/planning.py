@@ -59,7 +59,7 @@ def make_blueprint(trials: Trials) -> Blueprint:
 
 def _single(trials: Trials, candidate: Candidate, blend_gain: float = 0.0) -> Blueprint:
     folds, share = trials.shared_folds(candidate), 0.0
-    errors = trials.errors(candidate, folds)
+    errors = trials.outlook(candidate) * trials.errors(candidate, folds)
     can_shrink = candidate.partition not in ("tree", "boosted") and candidate.trainers
     if can_shrink and candidate.rules > 1 and not trials.recipe.optimizer.searches:
         line = selection.straight_line(candidate.encoding)

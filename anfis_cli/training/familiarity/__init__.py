@@ -15,7 +15,7 @@ from anfis_cli.training.familiarity.sampling import sampled
 
 _RANGE_MARGIN = 0.05
 """Ordinary new rows often pass the ends of a small table's range by a little."""
-_LEAST_WIDENING, _MOST_WIDENING = 1.25, 25
+_LEAST_WIDENING, _MOST_WIDENING = 1.1, 25
 _MOST_VALUES, _LEAST_ROWS_PER_VALUE = 20, 4
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from anfis_cli.training.ridge import with_constant
 from anfis_cli.errors import InputError
 from anfis_cli.model.metrics import rmse
 from anfis_cli.model.shapes import SHAPES
@@ -156,7 +157,10 @@ class ClusteredLearner(Learner):
             rows.unbiased(fit.run(math.ceil(share * most))).predict(held_out.columns)
             for share in _TRIAL_SHARES
         )
-        pace = rmse(held_out.targets, late) / (rmse(held_out.targets, early) + 1e-100)
+        straight = with_constant(held_out.columns) @ rows.line
+        # Rules that are only finding their way back to the straight line promise nothing more.
+        before = min(rmse(held_out.targets, each) for each in (early, straight))
+        pace = rmse(held_out.targets, late) / (before + 1e-100)
         return Trial({candidate.rules: late}, min(max(pace, 0.8), 1.25))
 
     def _steps(self, candidate: Candidate, trainer: str) -> int:

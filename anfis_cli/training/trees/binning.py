@@ -61,7 +61,8 @@ def bin_codes(axes: list[Axis], columns: Floats) -> np.ndarray:
 
 
 def _number_bins(values: Floats, most: int) -> tuple[Floats, Floats]:
-    distinct, counts = np.unique(values, return_counts=True)
+    # Scaled values that differ only by rounding errors share a bin.
+    distinct, counts = np.unique(values.round(7), return_counts=True)
     if len(distinct) <= most:
         return distinct, distinct
     # A pile of equal values counts as one bin's worth, so that the others keep their bins.

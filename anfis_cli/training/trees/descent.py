@@ -39,7 +39,7 @@ def descend(tree: Tree, cost: TreeCost, steps: int) -> Tree:
         for _ in range(_TRIES):
             _, step, failed = lapack.dposv(matrix + np.diag(damping * scale), pull)
             tried = tree if failed else _moved(tree, cost, step)
-            if tried.is_ordered and (value := cost(tried)) < least:
+            if tried.has_rows_for_every_leaf(cost.design) and (value := cost(tried)) < least:
                 tree, least, damping = tried, value, damping / 4
                 break
             damping = 5 * damping + 0.01

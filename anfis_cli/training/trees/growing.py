@@ -38,7 +38,8 @@ def grow(rows: EncodedRows) -> Iterator[tuple[Tree, TreeCost]]:
         offers = [(cut, k) for k, leaf in enumerate(tree.leaves) if (cut := cuts[leaf])]
         for cut, k in sorted(offers, key=lambda offer: -offer[0].gain):
             # A row near an edge counts in both leaves, so a cut can fall outside its own leaf.
-            if cut.gain > 1e-12 and (larger := _split(tree, k, cut, cost)).is_ordered:
+            larger = _split(tree, k, cut, cost)
+            if cut.gain > 1e-12 and larger.has_rows_for_every_leaf(cost.design):
                 tree = descend(_with_new_terms(larger, cost, [k, k + 1]), cost, _STEPS_PER_SPLIT)
                 break
         else:

@@ -41,17 +41,12 @@ def best_cut(
     lefts, places = [], []
     for axis, first in zip(axes, starts, strict=False):
         own = sums[first : first + axis.bins]
-        order = np.flatnonzero(own[:, _CONSTANT, _CONSTANT] > 1e-6)
-        if not axis.is_number:
-            # In the order of their mean residuals, the best set of levels is one side of a cut.
-            totals = own[order, _CONSTANT]
-            residuals = totals[:, _TARGET] - totals[:, :_TARGET] @ line
-            order = order[np.argsort(residuals / (totals[:, _CONSTANT] + 1))]
-        left = own[order].cumsum(axis=0)
-        rows = left[:, _CONSTANT, _CONSTANT]
-        allowed = np.flatnonzero(np.minimum(rows, weights.sum() - rows) >= _LEAST_ROWS)
-        lefts.append(left[allowed])
-        places += [(axis, order, place + 1) for place in allowed]
+        for order in _orders(axis, own, line):
+            left = own[order].cumsum(axis=0)
+            rows = left[:, _CONSTANT, _CONSTANT]
+            allowed = np.flatnonzero(np.minimum(rows, weights.sum() - rows) >= _LEAST_ROWS)
+            lefts.append(left[allowed])
+            places += [(axis, order, place + 1) for place in allowed]
     if not places:
         return None
     left = np.concatenate(lefts)
@@ -59,6 +54,18 @@ def best_cut(
     axis, order, place = places[errors.argmin()]
     gain = _squared_errors(whole[None] + penalty)[0] - errors.min()
     return Cut(gain, axis, order[:place], order[place:])
+
+
+def _orders(axis: Axis, sums: Floats, line: Floats) -> list[Indices]:
+    """The bins that have rows, in orders of which a good set of levels is likely to be one end."""
+    bins = np.flatnonzero(sums[:, _CONSTANT, _CONSTANT] > 1e-6)
+    if axis.is_number:
+        return [bins]
+    totals = sums[bins, _CONSTANT]
+    targets, counts = totals[:, _TARGET], totals[:, _CONSTANT]
+    residuals = targets - totals[:, :_TARGET] @ line
+    # Where the line has a term for each level, their mean residuals show nothing.
+    return [bins[np.argsort(means)] for means in (residuals / (counts + 1), targets / counts)]
 
 
 def _sums_by_bin(places: Indices, bins: int, values: Floats, weights: Floats) -> Floats:

@@ -67,21 +67,18 @@ class Tree:
         literal = (self.lines @ design)[self.rules.applying(design[:-1].T), np.arange(len(outputs))]
         return float(1 - np.mean((literal - outputs) ** 2) / (outputs.var() + 1e-12))
 
-    def span(self, leaf: Leaf, column: int) -> tuple[float, float]:
-        """The values of a number for which a leaf's conditions hold."""
-        ends = {
-            above: self.thresholds[e] for e, above in leaf.sides if self.edge_columns[e] == column
-        }
-        return ends.get(True, -np.inf), ends.get(False, np.inf)
-
-    @property
-    def is_ordered(self) -> bool:
-        """Whether every leaf has room. Once an edge passes another, two leaves claim one row."""
-        spans = (
-            self.span(leaf, self.edge_columns[e]) for leaf in self.leaves for e, _ in leaf.sides
-        )
-        has_levels = all(each.columns for leaf in self.leaves for each in leaf.levels)
-        return has_levels and all(low < high for low, high in spans)
+    def has_rows_for_every_leaf(self, design: Floats) -> bool:
+        """Read as sharp conditions. That also keeps an edge from passing another."""
+        above = design[self.edge_columns] > self.thresholds[:, None]
+        for leaf in self.leaves:
+            holds = np.ones(design.shape[1], bool)
+            for edge, is_above in leaf.sides:
+                holds &= above[edge] == is_above
+            for each in leaf.levels:
+                holds &= each.holds(design.T) & bool(each.columns)
+            if not holds.any():
+                return False
+        return True
 
     def split_number(self, k: int, column: int, threshold: float, slope: float) -> Self:
         leaf, edge = self.leaves[k], len(self.thresholds)

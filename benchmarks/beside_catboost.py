@@ -68,8 +68,9 @@ def _predictions(steps: bool) -> Iterator[list[Any]]:
 
     rng = np.random.default_rng(7)
     array = rng.uniform(-1, 1, (1_000_000, 8))
-    x = np.round(3 * array[:10_000]) / 3 if steps else array[:10_000]
-    y = np.sin(3 * x[:, 0]) + x[:, 1] * x[:, 2] + np.tanh(x.sum(axis=1))
+    x = array[:10_000]
+    wave = np.sign(np.sin(20 * x[:, 0]) * np.sin(9 * x[:, 3])) if steps else np.sin(3 * x[:, 0])
+    y = wave + x[:, 1] * x[:, 2] + np.tanh(x.sum(axis=1))
     y += rng.normal(0, 0.05, len(y))
     for kind, inputs in (("an array", array), ("a DataFrame", pd.DataFrame(array).add_prefix("x"))):
         ours = AnfisRegressor(n_jobs=CORES).fit(inputs[: len(y)], y)

@@ -22,6 +22,8 @@ _AS_GOOD = 1.02
 """A simpler model wins if its RMSE is within this factor of the best."""
 _CHANCE, _CHANCE_FACTOR = 1.0, 1.1
 """The straight line also wins if it is within so many standard errors, and this factor."""
+_CHANCE_SLACK = 1.03
+"""So does a smaller tree, within this factor."""
 _CLEARLY = 1.5
 _PROMISING = 1.15
 """Further trials go to Gaussian rules whose error is within this factor of the trees'."""
@@ -56,7 +58,12 @@ def best_size(trials: Trials, largest: Candidate, slack: float) -> Candidate:
     trials.run([largest], trials.folds.enough(EVIDENCE_ROWS))
     sizes = trials.sizes(largest)
     best = trials.best(sizes)
-    return next(each for each in sizes if trials.ratio(each, best) <= slack)
+    by_chance = _CHANCE_SLACK if largest.partition == "tree" else slack
+    return next(
+        each
+        for each in sizes
+        if trials.ratio(each, best) <= (by_chance if trials.behind(each, best) < _CHANCE else slack)
+    )
 
 
 def hold_contest(trials: Trials) -> Contest:

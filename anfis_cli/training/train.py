@@ -98,7 +98,11 @@ def train(
             for each in candidates
         )
         frame = Model(
-            prepared.variables(rows, reach), rows.target, (), _bounds(recipe, targets[kept]), takes_gaps
+            prepared.variables(rows, reach),
+            rows.target,
+            (),
+            _bounds(recipe, targets[kept]),
+            takes_gaps,
         )
         stages.run(trials, blueprint.parts, frame)
         model = stages.models[-1]

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from anfis_cli.training.ridge import with_constant
 from anfis_cli.errors import InputError
 from anfis_cli.model.metrics import rmse
 from anfis_cli.model.shapes import SHAPES
@@ -19,6 +18,7 @@ from anfis_cli.training.history import OnStep, Trace
 from anfis_cli.training.learners.learner import Candidate, Learner, Trial
 from anfis_cli.training.member import Member, make_member
 from anfis_cli.training.partitions import PARTITIONS
+from anfis_cli.training.ridge import with_constant
 from anfis_cli.training.rows import EncodedRows
 from anfis_cli.training.search import search_points
 from anfis_cli.training.trainers import TRAINERS

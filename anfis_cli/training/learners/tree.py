@@ -58,7 +58,9 @@ class TreeLearner(Learner):
             shifts, octaves = point[1:].reshape(2, -1)
             slopes = np.clip(member.log_slopes + np.log(2) * octaves, *cost.slope_limits(member))
             moved = replace(member, thresholds=member.thresholds + shifts, log_slopes=slopes)
-            return solve_lines(moved, cost) if moved.has_rows_for_every_leaf(cost.design) else member
+            return (
+                solve_lines(moved, cost) if moved.has_rows_for_every_leaf(cost.design) else member
+            )
 
         def errors(points: Floats, cutoffs: Floats) -> Floats:
             return np.array([rmse(cost.targets, decode(x).predict(cost.design)) for x in points])

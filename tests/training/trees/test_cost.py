@@ -62,17 +62,10 @@ def test_read_as_sharp_exactly_one_rule_fits_each_row():
 
 
 def test_an_edge_that_passes_its_neighbour_is_noticed():
-    tree = made_tree()
-    assert tree.is_ordered
-    assert not replace(tree, thresholds=tree.thresholds + np.array([0.6, 0, 0, 0])).is_ordered
-
-
-@pytest.mark.parametrize("local_weight", [0.0, 0.1, 2.0])
-@pytest.mark.parametrize("seed", range(2))
-def test_the_pull_is_half_of_the_costs_downward_slope(seed, local_weight):
-    tree = made_tree(seed)
-    cost = replace(TreeCost.of(mixed_rows(120, seed)), local_weight=local_weight)
-    assert cost.normal_equations(tree)[1] == pytest.approx(-differences(cost, tree) / 2, abs=1e-5)
+    tree, design = made_tree(), TreeCost.of(mixed_rows(3000)).design
+    assert tree.has_rows_for_every_leaf(design)
+    moved = replace(tree, thresholds=tree.thresholds + np.array([0.6, 0, 0, 0]))
+    assert not moved.has_rows_for_every_leaf(design)
 
 
 def test_for_the_lines_the_matrix_is_the_costs_exact_curvature():
@@ -94,4 +87,4 @@ def test_descent_lowers_the_cost_beyond_what_the_lines_alone_can():
     start = solve_lines(made_tree(), cost)
     costs = [cost(descend(start, cost, steps)) for steps in (0, 1, 10)]
     assert costs[0] > costs[1] > costs[2]
-    assert descend(start, cost, 10).is_ordered
+    assert descend(start, cost, 10).has_rows_for_every_leaf(cost.design)

@@ -11,7 +11,7 @@ import numpy as np
 from anfis_cli.datasets import screening
 from anfis_cli.datasets.checks import Inspection, require_numeric_target
 from anfis_cli.datasets.relations import agreement
-from anfis_cli.datasets.timeline import calendar_origins, date_order, find_timeline
+from anfis_cli.datasets.timeline import calendar_origins, date_order, find_timeline, is_undated_log
 from anfis_cli.datasets.values import known, likely_codes
 from anfis_cli.errors import InputError
 from anfis_cli.tables.column import Column
@@ -32,6 +32,9 @@ _RANDOM = """\
 _LATEST = """\
   test_fraction: 0.2  # the table is in time order, so these are its latest rows
   # shuffle: true  # random rows instead: a test of filling gaps, not of forecasting"""
+_LAST = """\
+  test_fraction: 0.2  # rows held out to measure the error
+  shuffle: false  # the inputs drift from row to row, as in a log, so the last rows are the test"""
 _REST = """\
   # group_by: COLUMN  # keep rows with one value together, to test on unseen groups
   # folds: 5  # cross-validate with `anfis sweep`
@@ -110,14 +113,19 @@ def starter_config(
         inspection.rows_to_keep("fill", "warn", remarks.append, stop_at_codes=False)
     for remark in dict.fromkeys(remarks):
         notify(remark)
-    in_time_order = find_timeline(dict(enumerate(columns)), inputs)
-    text += ["", "split:", _LATEST if in_time_order else _RANDOM, _REST]
+    text += ["", "split:", _test_keys(columns, inputs), _REST]
     if len(targets) > 1:
         names = _scalar([each.name for each in targets])
         text += ["sweep:  # one model for each target", f"  data.target: {names}", ""]
     command = "sweep" if len(targets) > 1 else "train"
     title = f"For {table.label}, {len(lines):,} rows. Run it with `anfis {command} THIS_FILE`."
     return Starter("\n".join([_comment(title), *text]), [each.name for each in inputs], command)
+
+
+def _test_keys(columns: Sequence[Column], inputs: Sequence[Column]) -> str:
+    if find_timeline(dict(enumerate(columns)), inputs):
+        return _LATEST
+    return _LAST if is_undated_log(inputs) else _RANDOM
 
 
 def _find(table: FileTable, keys: Iterable[str], option: str) -> list[int]:

@@ -15,6 +15,7 @@ from anfis_cli.tables.table import Table
 _DATE_NAME = re.compile(r"date|date[ _]?time|time[ _]?stamp|unix[ _]?time", re.IGNORECASE)
 _DATE_FIELDS = ("year", "month", "day", "hour")
 _FEWEST_DATES = 3
+_FEWEST_READINGS, _ENOUGH_READINGS = 50, 20_000
 # With a fifth of the rows held out, this leaves every weekday to train on.
 _WEEK_AND_MORE, _ABOUT_A_YEAR = 8.75, 330
 
@@ -71,6 +72,11 @@ def find_timeline(columns: Mapping[int, Column], inputs: Sequence[Column]) -> Ti
     return None
 
 
+def is_undated_log(inputs: Sequence[Column]) -> bool:
+    """Whether several inputs wander from row to row, as readings taken in turn do."""
+    return sum(_wanders(each.numbers) for each in inputs if not each.is_text) >= 2
+
+
 def timeline_of(columns: Mapping[int, Column], position: int) -> Timeline:
     """A row without a date takes that of the row above it."""
     column = columns[position]
@@ -124,3 +130,16 @@ def _drifts(column: Column, times: Floats) -> bool:
         return False
     ranks = np.searchsorted(np.sort(values), values)
     return bool(np.mean(np.diff(ranks) ** 2.0) < ranks.var() / 2)
+
+
+def _wanders(numbers: Floats) -> bool:
+    values = known(numbers[:_ENOUGH_READINGS])
+    if len(values) < _FEWEST_READINGS:
+        return False
+    ranks = np.searchsorted(np.sort(values), values).astype(float)
+    steps = np.diff(ranks)
+    # A sorted column, or a factor of a designed study, seldom moves both ways.
+    moves_both_ways = min(np.mean(steps > 0), np.mean(steps < 0)) > 1 / 3
+    # A column that only follows a sorted one differs as much after one row as after five.
+    after_one, after_five = np.mean(steps**2), np.mean((ranks[5:] - ranks[:-5]) ** 2)
+    return bool(moves_both_ways and after_one < min(ranks.var() / 4, after_five / 2))

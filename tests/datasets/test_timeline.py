@@ -1,11 +1,15 @@
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 from anfis_cli.config.schema import DataSettings, SplitSettings
 from anfis_cli.datasets.load import load_dataset
 from anfis_cli.datasets.splits import split_rows
+from anfis_cli.datasets.starter import starter_config
 from anfis_cli.errors import InputError
+from anfis_cli.tables.file_table import FileTable
+from anfis_cli.tables.reading import Reading
 
 
 def log(rows=200, step="D"):
@@ -82,3 +86,22 @@ def test_a_timestamp_gives_the_parts_that_its_span_supports(load, rows, step, pa
     by_pandas = {"hour": dates.hour, "weekday": dates.day_of_week, "day of year": dates.day_of_year}
     for part, values in zip(parts, dataset.inputs.T[1:], strict=True):
         assert values.tolist() == by_pandas[part].tolist()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_init_tests_a_log_without_dates_on_its_last_rows_and_no_other_table(tmp_path, seed):
+    def is_shuffled(frame):
+        frame.to_csv(path := tmp_path / "t.csv", index=False)
+        started = starter_config(FileTable(path, Reading()), "t.csv", ["y"], lambda note: None)
+        assert len(started.inputs) == 3
+        return yaml.safe_load(started.text)["split"].get("shuffle", True)
+
+    rng = np.random.default_rng(seed)
+    noise = pd.DataFrame(rng.normal(size=(343, 4)), columns=[*"abcy"])
+    assert not is_shuffled(noise.cumsum())
+    assert is_shuffled(noise.cumsum().sample(frac=1, random_state=seed))
+    correlated = noise.add(5 * rng.normal(size=343), axis=0)
+    assert is_shuffled(correlated.sort_values("y"))
+    assert is_shuffled(correlated.sort_values("a"))
+    grid = np.indices((7, 7, 7)).reshape(3, -1)
+    assert is_shuffled(noise.assign(a=grid[0], b=grid[1], c=grid[2]))

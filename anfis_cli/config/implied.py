@@ -76,9 +76,9 @@ _DEPENDENCIES = [
     ),
     _Dependency(
         [("refine_steps",)],
-        [("refine",)],
-        lambda settings: settings.refine != "none",
-        "with refine: none",
+        [("refine",), _PARTITION],
+        lambda settings: settings.refine != "none" and settings.model.partition != "boosted",
+        "with refine: none or model.partition: boosted",
     ),
     _Dependency(
         [("split", "fold")],

@@ -31,7 +31,8 @@ def recipe_sentences(subject: str, runs: list[Record], labels: Labels) -> list[s
         name = recipe.optimizer.name
         sentences += _search(_OPTIMIZERS.get(name) or labels.value("optimizer.name", name), recipe)
     sentences.append(_refinement(runs))
-    if recipe.ensemble > 1:
+    # A blend's description gives its own counts, and a straight line is fitted once.
+    if recipe.ensemble > 1 and not recipe.model.blend and any(run.rules[1:] for run in runs):
         sentences.append(f"{recipe.ensemble:,} such models were trained and averaged.")
     if safeguards := _safeguards(recipe.model):
         sentences.append(f"It had these safeguards: {'; '.join(safeguards)}.")

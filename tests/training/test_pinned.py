@@ -21,17 +21,23 @@ RECIPES = {
     "hybrid": FEW | {"refine": "hybrid"},
     "bell grid": FEW | {"model": {"sets": 2, "membership": "bell"}},
     "subtractive": FEW | {"model": {"radius": 0.9, "start": "local"}},
+    "tree": {"model": {"partition": "tree", "rules": 4}},
+    "boosted": {"model": {"partition": "boosted", "rules": 30}},
+    "adam": FEW | {"refine": "adam", "refine_steps": 1},
     "tlbo": {"optimizer": SEARCH, "refine": "none"},
     "hho, lm": FEW | {"optimizer": SEARCH | {"name": "hho", "search": "all"}},
 }
 REVISION = 2
 PINNED = {
-    "default": [4, 0.35985, 0.45382],
-    "ensemble": [16, 0.20796, 0.24521],
-    "lm": [4, 0.33993, 0.3672],
-    "hybrid": [4, 0.2429, 0.26919],
+    "default": [60, 0.083259, 0.11528],
+    "ensemble": [16, 0.32551, 0.36721],
+    "lm": [4, 0.36475, 0.3734],
+    "hybrid": [4, 0.26471, 0.29878],
     "bell grid": [8, 0.19954, 0.20639],
-    "subtractive": [3, 0.64449, 0.70167],
+    "subtractive": [3, 0.65289, 0.71818],
+    "tree": [3, 0.44565, 0.6385],
+    "boosted": [29, 0.34461, 0.44331],
+    "adam": [4, 0.49822, 0.59813],
     "tlbo": [3, 0.74176, 0.82314],
     "hho, lm": [4, 0.21393, 0.22428],
 }

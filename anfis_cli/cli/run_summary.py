@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from anfis_cli.runs.record import Record
 
 _AS_GOOD = 0.99
+_SLIPPED = 2
+"""An RMSE of this many times the MAE comes from a few rows."""
 _WORTH_BLENDING = 0.04
 _BLEND = "--set model.blend=true --set model.effort=2.5 --set ensemble=12"
 
@@ -73,6 +75,8 @@ def _advice(record: "Record") -> Iterator[str]:
     test, line = record.test, record.baseline.test
     if test and line and test.rmse > _AS_GOOD * line.rmse:
         yield "On the test rows, the model is no better than a straight line."
+    if test and record.slips and test.rmse > _SLIPPED * test.mae:
+        yield "The test rows may hold such slips too. They count in full, above all in the RMSE."
     if test and test.r2 is not None and test.r2 <= 0:
         yield "It predicts the test rows no better than their mean would."
     if record.blend_gain >= _WORTH_BLENDING:

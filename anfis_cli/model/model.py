@@ -78,7 +78,9 @@ class Model:
     def description(self) -> str:
         """What kind of model it is, in a few words."""
         if len(self.ensembles) == 1:
-            return self.ensembles[0].description
+            is_bent = self.target.warp or any(each.warp for each in self.inputs)
+            scales = " on transformed scales" * bool(is_bent and len(self.members[0]) == 1)
+            return self.ensembles[0].description + scales
         parts = (f"{each.description} ({each.weight:.0%})" for each in self.ensembles)
         return f"a blend of {', '.join(parts)}"
 

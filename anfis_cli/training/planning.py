@@ -15,6 +15,8 @@ from anfis_cli.training.trials import Trials, tamed
 _RESAMPLES, _LEAST_WEIGHT = 30, 0.06
 _TRUSTED = 0.9
 """Rules that earn this share of a mix with the straight line keep all of it."""
+_CLEAR_LEAD = 0.8
+"""So does a given rule count whose error is under this share of the line's."""
 _TREE_MEMBERS = 6
 
 
@@ -64,7 +66,8 @@ def _single(trials: Trials, candidate: Candidate, blend_gain: float = 0.0) -> Bl
     if can_shrink and candidate.rules > 1 and not trials.recipe.optimizer.searches:
         line = selection.straight_line(candidate.encoding)
         both = np.column_stack([errors, trials.errors(line, folds)])
-        if (weights := _weights(both))[0] < _TRUSTED:
+        is_clear = not trials.recipe.chooses_size and trials.ratio(candidate, line) < _CLEAR_LEAD
+        if not is_clear and (weights := _weights(both))[0] < _TRUSTED:
             errors, share = both @ weights, float(weights[1])
     members = trials.recipe.ensemble if candidate.rules > 1 else 1
     return Blueprint(

@@ -175,7 +175,7 @@ class Front:
             for each in model.familiarity.equations if model.familiarity else ():
                 equations[each.text(model.inputs)] = None
         if equations:
-            notes += ["These inputs are tied in the training data. Keep them so:", *equations]
+            notes += ["These inputs are linked in the training data. Keep them so:", *equations]
         style = self._style(text_wrap=True, valign="top")
         for at, note in enumerate(filter(None, notes), row):
             write_paragraph(self._one, at, 5, note, style)

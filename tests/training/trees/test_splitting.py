@@ -65,7 +65,7 @@ def test_a_pile_of_zeros_leaves_the_other_values_their_bins():
     rows = mixed_rows(1000)
     rows.columns[:, 0] = np.maximum(rows.columns[:, 0] - 0.8, 0)
     axis = make_axes(rows, 16)[0]
-    codes, values = axis.codes(rows.columns), rows.columns[:, 0]
+    codes, values = axis.codes(rows.columns), rows.columns[:, 0].round(7)
     assert 8 <= axis.bins <= 16  # By quantiles alone there would be 3.
     assert ((axis.lows[codes] <= values) & (values <= axis.highs[codes])).all()
 

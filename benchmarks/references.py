@@ -51,6 +51,9 @@ def cubist(dataset: Dataset, rows: Indices, rules: int = 8) -> Predict:
     from cubist import Cubist
 
     frame = _frame(dataset, _filled(dataset, rows))
+    # Cubist refuses a level that it has not seen.
+    for name, seen in frame.iloc[rows].select_dtypes(exclude="number").items():
+        frame[name] = frame[name].where(frame[name].isin(seen), seen.mode()[0])
     return _fitted(Cubist(n_rules=rules, n_committees=1), frame, dataset, rows)
 
 

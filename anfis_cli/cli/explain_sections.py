@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from anfis_cli.cli import console
-from anfis_cli.explain.case import LEVEL
 from anfis_cli.explain.explanation import Explanation
 from anfis_cli.explain.influence import value_text
 from anfis_cli.explain.member_rules import Rule, how_to_read
 from anfis_cli.explain.readable import ReadableRule
+from anfis_cli.model.uncertainty import DEFAULT_LEVEL
 from anfis_cli.runs.record import Record
 from anfis_cli.text.counts import first_few
 from anfis_cli.text.numbers import fixed, rounded
@@ -41,7 +41,8 @@ def show_case(told: Explanation) -> None:
     _paragraph(f"{target.name} = {_amount(told, case.predicted)}, predicted for {whose}")
     if interval := case.interval:
         low, high = fixed(interval[0], target.decimals), _amount(told, interval[1])
-        _paragraph(f"{LEVEL:.0%} interval: {low} to {high}. {told.model.interval_caveat(LEVEL)}")
+        caveat = told.model.interval_caveat(DEFAULT_LEVEL)
+        _paragraph(f"{DEFAULT_LEVEL:.0%} interval: {low} to {high}. {caveat}")
     if reasons := case.unusual:
         _paragraph(f"This case is unusual, so trust the prediction less: {'; '.join(reasons)}.")
     else:

@@ -12,10 +12,9 @@ from anfis_cli.explain import effects
 from anfis_cli.explain.influence import input_groups
 from anfis_cli.explain.ties import Tie
 from anfis_cli.model.model import Model
+from anfis_cli.model.uncertainty import DEFAULT_LEVEL
 from anfis_cli.text.wording import figure
 from anfis_cli.training.familiarity import with_familiarity
-
-LEVEL = 0.9
 
 
 @dataclass(frozen=True)
@@ -43,10 +42,10 @@ class Case:
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        """At LEVEL. None for a model without intervals."""
+        """At DEFAULT_LEVEL. None for a model without intervals."""
         if not self.model.uncertainty:
             return None
-        found = self._with_check.intervals(self.row[None], LEVEL)
+        found = self._with_check.intervals(self.row[None], DEFAULT_LEVEL)
         return float(found.low[0]), float(found.high[0])
 
     @property

@@ -20,8 +20,6 @@ from anfis_cli.training.familiarity import with_familiarity
 if TYPE_CHECKING:
     from anfis_cli.explain.readable import Readable
 
-DEFAULT_LEVEL = 0.9
-
 
 @dataclass(frozen=True)
 class Handover:

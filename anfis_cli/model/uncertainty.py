@@ -9,6 +9,8 @@ import numpy as np
 from anfis_cli.arrays import Floats
 from anfis_cli.model.tree_rules import TreeRules
 
+DEFAULT_LEVEL = 0.9
+
 
 @dataclass(frozen=True)
 class Uncertainty:

@@ -12,17 +12,16 @@ from anfis_cli.arrays import Indices
 from anfis_cli.datasets.dataset import Dataset, Split
 from anfis_cli.datasets.splits import repeated_cases, split_rows
 from anfis_cli.model.model import Model
+from anfis_cli.model.uncertainty import DEFAULT_LEVEL
 from anfis_cli.model.variables import recode
 from anfis_cli.runs.jobs import Job
 from anfis_cli.runs.record import Coverage, Record, SplitSummary
 from anfis_cli.runs.run import EXTREME_ROWS, SAMPLE_ROWS, Extremes, Predictions, Run, part_scores
 from anfis_cli.tables.times import timestamp_text
+from anfis_cli.training.folds import MOSTLY_DISTINCT
 from anfis_cli.training.history import OnProgress
 from anfis_cli.training.threads import Threads
 from anfis_cli.training.train import train
-
-_MOSTLY_DISTINCT = 0.8
-_LEVEL = 0.9
 
 
 def fit(job: Job, threads: int = 1, on_progress: OnProgress | None = None) -> Run:
@@ -74,14 +73,16 @@ def fit(job: Job, threads: int = 1, on_progress: OnProgress | None = None) -> Ru
 def _coverage(model: Model, dataset: Dataset, test: Indices) -> Coverage | None:
     if not (model.uncertainty and len(test)):
         return None
-    found = model.intervals(recode(model.inputs, dataset.input_specs, dataset.inputs[test]), _LEVEL)
+    found = model.intervals(
+        recode(model.inputs, dataset.input_specs, dataset.inputs[test]), DEFAULT_LEVEL
+    )
     observed = dataset.targets[test]
     return Coverage(
-        level=_LEVEL,
+        level=DEFAULT_LEVEL,
         coverage=float(np.mean((found.low <= observed) & (observed <= found.high))),
         mean_width=float(np.mean(found.high - found.low)),
         unusual=float(np.mean(found.unusual)),
-        caveat=model.interval_caveat(_LEVEL),
+        caveat=model.interval_caveat(DEFAULT_LEVEL),
     )
 
 
@@ -100,7 +101,7 @@ def _inner_groups(job: Job, split: Split) -> Indices | None:
     if split.kind in ("groups", "latest"):
         return job.dataset.groups
     cases = repeated_cases(job.dataset, job.settings.split)
-    return cases if cases is not None and cases.max() < _MOSTLY_DISTINCT * len(cases) else None
+    return cases if cases is not None and cases.max() < MOSTLY_DISTINCT * len(cases) else None
 
 
 def _test_from(dataset: Dataset, split: Split) -> str | None:

@@ -9,7 +9,7 @@ from anfis_cli.arrays import Floats, Indices
 FOLDS = 5
 _LEAST_ROWS = 5
 _MOST_HELD_OUT = 6000
-_MOSTLY_DISTINCT = 0.8
+MOSTLY_DISTINCT = 0.8
 
 
 def row_keys(inputs: Floats) -> Indices:
@@ -56,7 +56,7 @@ def make_folds(keys: Indices, groups: Indices | None, times: Floats | None, seed
     distinct, cases = np.unique(
         keys if groups is None or not grouped else groups, return_inverse=True
     )
-    if not grouped and len(distinct) < _MOSTLY_DISTINCT * len(keys):
+    if not grouped and len(distinct) < MOSTLY_DISTINCT * len(keys):
         # The caller has not grouped these repeats, so new rows will repeat old ones too.
         distinct = cases = rows
     numbers = np.random.default_rng(seed).permutation(len(distinct))[cases] % FOLDS

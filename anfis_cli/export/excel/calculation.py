@@ -12,10 +12,10 @@ from anfis_cli.export.excel.patterns import is_broken
 from anfis_cli.export.excel.reading import GAP, INVALID, add_status, add_value
 from anfis_cli.export.excel.rules import RuleWriter
 from anfis_cli.export.excel.sheets import Parameters, Step, Steps, constant, labels_of, span
-from anfis_cli.export.handover import DEFAULT_LEVEL, Handover
+from anfis_cli.export.handover import Handover
 from anfis_cli.export.unscaled import Unscaled
 from anfis_cli.model.model import Model
-from anfis_cli.model.uncertainty import Uncertainty
+from anfis_cli.model.uncertainty import DEFAULT_LEVEL, Uncertainty
 from anfis_cli.model.variables import GAP_LEVEL, Number, encode, marked_inputs
 from anfis_cli.prediction.inputs import column_name
 

@@ -15,7 +15,8 @@ from anfis_cli.export.excel.sheets import (
     write_text,
     write_value,
 )
-from anfis_cli.export.handover import DEFAULT_LEVEL, Handover
+from anfis_cli.export.handover import Handover
+from anfis_cli.model.uncertainty import DEFAULT_LEVEL
 from anfis_cli.model.variables import Number, Variable
 from anfis_cli.prediction.inputs import column_name
 from anfis_cli.tables.column import PERCENT

@@ -56,7 +56,7 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
         target_warp: bool | str = "auto",
         bounds: str | tuple[float | None, float | None] = "auto",
         reach: str | float = "auto",
-        slips: str = "resist",
+        gross_errors: str = "exclude",
         optimizer: str = "none",
         population: int = 50,
         iterations: int | None = None,
@@ -112,8 +112,8 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
         identity = identify(settings, dataset, own)
         self._run = fit(Job(identity, dataset, own), threads)
         self.n_rules_ = self._run.record.rules
-        if slips := self._run.record.slips_sentence(table.line_word):
-            _warn(slips)
+        if excluded := self._run.record.gross_errors_sentence(table.line_word):
+            _warn(excluded)
         return self
 
     def predict(self, X: Any) -> Floats:

@@ -25,7 +25,7 @@ model:
   target_warp: false
   bounds: none               # the plain formula: no limits on predictions or inputs,
   reach: none
-  slips: keep                # and every row counts
+  gross_errors: keep         # and every row counts
 
 optimizer:
   name: tlbo

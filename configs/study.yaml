@@ -34,7 +34,7 @@ sweep:
           target_warp: false
           bounds: none
           reach: none
-          slips: keep
+          gross_errors: keep
         refine: none
         intervals: false
       optimizer: &search

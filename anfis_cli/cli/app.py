@@ -49,7 +49,7 @@ for command in (fetch, init, train, sweep, rank, report, predict, optimize, expl
 
 def _show_version(asked: bool) -> None:
     if asked:
-        console.say(f"anfis {__version__}")
+        console.show(f"anfis {__version__}")
         raise typer.Exit
 
 

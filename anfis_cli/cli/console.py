@@ -49,7 +49,7 @@ def write_error_stream(text: str) -> None:
         discard(sys.stderr)
 
 
-def say(text: str = "") -> None:
+def show(text: str = "") -> None:
     print(printable(text))
 
 
@@ -80,4 +80,4 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: in
 
 
 def show_table(header: list[str], rows: list[list[str]], text_columns: int = 1) -> None:
-    say(table(header, rows, text_columns))
+    show(table(header, rows, text_columns))

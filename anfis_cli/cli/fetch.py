@@ -44,14 +44,14 @@ def fetch(
     if show_list:
         _list(wanted)
     elif source:
-        console.say("{}: {}".format(*adopt(source, wanted)))
+        console.show("{}: {}".format(*adopt(source, wanted)))
     else:
         failed = False
         for name in wanted:
             published = BUILT_IN[name].published
             try:
                 place = obtain(name, published, progress.download) if published else "generated"
-                console.say(f"{name}: {place}")
+                console.show(f"{name}: {place}")
             except AnfisError as error:
                 console.note(f"error: {error}")
                 failed = True
@@ -71,4 +71,4 @@ def _list(names: list[str]) -> None:
         sizes = [f"{entry.rows:,}", str(len(entry.inputs))]
         rows.append([name, state, ", ".join(entry.targets), entry.credit, *sizes])
     console.show_table(["name", "state", "targets", "credit", "rows", "inputs"], rows, 4)
-    console.say("Sets with a DOI are from the UCI Machine Learning Repository, under CC BY 4.0.")
+    console.show("Sets with a DOI are from the UCI Machine Learning Repository, under CC BY 4.0.")

@@ -112,14 +112,14 @@ def optimize(
     answer = best_designs(surrogates, question, top)
     shown = Presentation(surrogates, answer, level)
     if form == Format.table:
-        console.say(shown.headline())
+        console.show(shown.headline())
         for header, rows in shown.tables():
-            console.say(f"\n{console.table(header, rows)}")
-        console.say(f"\n{shown.best_rows_sentence()}")
+            console.show(f"\n{console.table(header, rows)}")
+        console.show(f"\n{shown.best_rows_sentence()}")
     elif form == Format.csv:
         sys.stdout.write(console.printable(shown.csv()) if sys.stdout.isatty() else shown.csv())
     else:
-        console.say(json.dumps(shown.json(), indent=2, allow_nan=False))
+        console.show(json.dumps(shown.json(), indent=2, allow_nan=False))
     for warning in shown.warnings():
         console.warn(warning)
     if file:

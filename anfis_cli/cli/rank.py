@@ -85,15 +85,15 @@ def rank(
     if output_format in ("markdown", "latex"):
         use_labels(ranking.tables, typed)
     if output_format == "csv":
-        console.say(formats.as_csv(ranking.tables, complete=not gaps))
+        console.show(formats.as_csv(ranking.tables, complete=not gaps))
     elif output_format == "json":
-        console.say(formats.as_json(ranking.tables, ranking.missing, ranking.damaged))
+        console.show(formats.as_json(ranking.tables, ranking.missing, ranking.damaged))
     elif output_format == "markdown":
-        console.say(formats.as_markdown(sections.sections(ranking.tables), gaps))
+        console.show(formats.as_markdown(sections.sections(ranking.tables), gaps))
     elif output_format == "latex":
-        console.say(latex.as_latex(sections.sections(ranking.tables), gaps))
+        console.show(latex.as_latex(sections.sections(ranking.tables), gaps))
     else:
-        console.say(_as_text(sections.sections(ranking.tables), gaps))
+        console.show(_as_text(sections.sections(ranking.tables), gaps))
     fail_if_incomplete(ranking)
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from anfis_cli.runs.record import Record
 
 _AS_GOOD = 0.99
-_SLIPPED = 2
+_FEW_ROWS_DOMINATE = 2
 """An RMSE of this many times the MAE comes from a few rows."""
 _WORTH_BLENDING = 0.04
 _BLEND = "--set model.blend=true --set model.effort=2.5 --set ensemble=12"
@@ -24,8 +24,8 @@ def show_run(record: "Record") -> None:
     from anfis_cli.runs.record import coverage_sentences
 
     target = titled(record.target, record.units.get(record.target))
-    console.say(f"{target} from {record.config.data.source}: {record.model_description}")
-    console.say(f"Tested on {record.tested_on()}.\n" if record.test else "No rows were tested.\n")
+    console.show(f"{target} from {record.config.data.source}: {record.model_description}")
+    console.show(f"Tested on {record.tested_on()}.\n" if record.test else "No rows were tested.\n")
     parts = record.parts
     _show(
         {"": list(parts), "rows": [f"{scores.rows:,}" for scores in parts.values()]}
@@ -41,7 +41,7 @@ def show_run(record: "Record") -> None:
             | _columns({"": parts[part]} | scores, (*MAIN_METRICS[:3], *RELATIVE_METRICS[:3]))
         )
     if remarks := [*record.remarks(), *coverage_sentences([record]), *_advice(record)]:
-        console.say("\n".join(remarks) + "\n")
+        console.show("\n".join(remarks) + "\n")
     _show(
         {
             "stage": [stage.name for stage in record.stages],
@@ -51,12 +51,12 @@ def show_run(record: "Record") -> None:
         }
     )
     if figure := papers_figure(record):
-        console.say(figure.sentence())
-    console.say(f"Saved in {record.folder}")
+        console.show(figure.sentence())
+    console.show(f"Saved in {record.folder}")
 
 
 def _show(columns: dict[str, list[str]]) -> None:
-    console.say(console.table(list(columns), zip(*columns.values(), strict=True)) + "\n")
+    console.show(console.table(list(columns), zip(*columns.values(), strict=True)) + "\n")
 
 
 def _columns(rows: Mapping[str, "Scores"], metrics: Sequence[str]) -> dict[str, list[str]]:
@@ -75,8 +75,8 @@ def _advice(record: "Record") -> Iterator[str]:
     test, line = record.test, record.baseline.test
     if test and line and test.rmse > _AS_GOOD * line.rmse:
         yield "On the test rows, the model is no better than a straight line."
-    if test and record.slips and test.rmse > _SLIPPED * test.mae:
-        yield "The test rows may hold such slips too. They count in full, above all in the RMSE."
+    if test and record.gross_errors and test.rmse > _FEW_ROWS_DOMINATE * test.mae:
+        yield "The test rows may hold such errors too. They count in full, and inflate the RMSE."
     if test and test.r2 is not None and test.r2 <= 0:
         yield "It predicts the test rows no better than their mean would."
     if record.blend_gain >= _WORTH_BLENDING:

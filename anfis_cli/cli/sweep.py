@@ -138,8 +138,8 @@ def _show_plan(jobs: list["AnyJob"], reused: list["AnyJob"], force: bool, as_jso
         print(json.dumps({"train": len(jobs), "reuse": len(reused), "plan": plan}, indent=2))
         return
     for action, job, reason in steps:
-        console.say(f"{action}  {job.id}  {job.label}  ({reason})")
-    console.say(f"{len(jobs)} to train, {len(reused)} to reuse")
+        console.show(f"{action}  {job.id}  {job.label}  ({reason})")
+    console.show(f"{len(jobs)} to train, {len(reused)} to reuse")
 
 
 def _named(job: "AnyJob") -> dict[str, str]:
@@ -165,9 +165,9 @@ def _results(records: list["Record"]) -> list[dict[str, Any]]:
 
 
 def _show_summary(outcomes: list["Outcome"], records: list["Record"], rank_command: str) -> None:
-    console.say(", ".join(f"{count} {state}" for state, count in _counts(outcomes).items()))
+    console.show(", ".join(f"{count} {state}" for state, count in _counts(outcomes).items()))
     results = _results(records)
     for result in results:
-        console.say("\n  ".join(result["sentences"]))
+        console.show("\n  ".join(result["sentences"]))
     if results:
-        console.say(f"Next: {rank_command}")
+        console.show(f"Next: {rank_command}")

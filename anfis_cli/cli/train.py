@@ -53,7 +53,7 @@ def train(
         print(json.dumps(preparing.as_json(record), indent=2))
     else:
         show_run(record)
-        console.say(f"Next: {command_line('explain', path, out, overrides or [])}")
+        console.show(f"Next: {command_line('explain', path, out, overrides or [])}")
     if failures := [f"{each.job.label}: {each.cause}" for each in outcomes if not each.record]:
         raise AnfisError(f"the run is saved, but a baseline failed. {' '.join(failures)}")
 

@@ -56,7 +56,7 @@ class ModelSettings(Frozen):
     reach: Annotated[Literal["auto", "none"] | Annotated[float, Field(ge=0, le=100)], ANY_CASE] = (
         "auto"
     )
-    slips: Annotated[Literal["resist", "keep"], ANY_CASE] = "resist"
+    gross_errors: Annotated[Literal["exclude", "keep"], ANY_CASE] = "exclude"
 
     @model_validator(mode="before")
     @classmethod

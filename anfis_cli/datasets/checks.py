@@ -1,4 +1,4 @@
-"""Typos, missing cells and wild values: naming the cells, and choosing the rows to keep."""
+"""Typos, missing cells and outliers: naming the cells, and choosing the rows to keep."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 
 from anfis_cli.arrays import Indices
 from anfis_cli.datasets.screening import gaps_in
-from anfis_cli.datasets.values import LARGEST, is_constant, known, likely_codes, wild_values
+from anfis_cli.datasets.values import LARGEST, is_constant, known, likely_codes, outlying_values
 from anfis_cli.errors import InputError
 from anfis_cli.tables.column import MISSING, Column, Mask
 from anfis_cli.tables.table import Table
@@ -115,8 +115,8 @@ class Inspection:
             unusable["with missing inputs"] = np.any(list(map(self._gaps, self.inputs)), axis=0)
         if outliers != "keep":
             self._name_codes(_refuse if stop_at_codes and outliers != "drop" else notify)
-            if (wild := self._wild(outliers, notify)) is not None:
-                unusable["with wild values"] = wild
+            if (outlying := self._outliers(outliers, notify)) is not None:
+                unusable["with outliers"] = outlying
         keep, dropped = np.ones(len(self.lines), dtype=bool), {}
         for reason, rows in unusable.items():
             if count := int(np.sum(rows & keep)):
@@ -154,21 +154,21 @@ class Inspection:
                 f"[{listed}]. If the values are real, set data.outliers: keep."
             )
 
-    def _wild(self, outliers: str, notify: Callable[[str], None]) -> Mask | None:
-        """Name the wild values. Gives their rows if those are to be dropped."""
+    def _outliers(self, outliers: str, notify: Callable[[str], None]) -> Mask | None:
+        """Name the outliers. Gives their rows if those are to be dropped."""
 
-        def are_wild(column: Column) -> Mask:
+        def are_outliers(column: Column) -> Mask:
             if column.is_timestamp:
                 return np.zeros(len(self.lines), dtype=bool)
             codes = likely_codes(column.numbers) if outliers == "drop" else []
-            return wild_values(column.numbers) | np.isin(column.numbers, codes)
+            return outlying_values(column.numbers) | np.isin(column.numbers, codes)
 
         def explain(column: Column, row: int) -> str:
-            others = column.numbers[~are_wild(column)]
+            others = column.numbers[~are_outliers(column)]
             low, high = np.nanmin(others), np.nanmax(others)
             return f"{column.text(row)}, where the others lie from {low:g} to {high:g}"
 
-        if not (found := self._find(are_wild, explain)):
+        if not (found := self._find(are_outliers, explain)):
             return None
         message = f"{self.table.label} has values far from the rest of their column:{found}\n"
         if outliers == "error":

@@ -1,4 +1,4 @@
-"""Arithmetic that ties columns to the target, to within the rounding of their cells."""
+"""Arithmetic that relates columns to the target, to within the rounding of their cells."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Relation:
 
 
 def agreement(column: Column, other: Column) -> float:
-    """The size of the rank correlation, which one wild value cannot spoil."""
+    """The size of the rank correlation, which one outlier cannot spoil."""
     ranks = (np.searchsorted(np.sort(values), values) for values in _pairs(column, other))
     return abs(_correlation(*ranks))
 
@@ -129,7 +129,7 @@ def _signs(matrix: Floats, observed: Floats, most: int) -> Iterator[Floats]:
         gains = np.abs(rest[:, -1] @ rest[:, :-1]) / np.where(is_new, sizes, np.inf)
         chosen.append(int(gains.argmax()))
         design = np.column_stack([filled[:, chosen], np.ones(len(observed))])
-        # Twice, without the rows that fit worst, so that a few slips hide nothing.
+        # Twice, without the rows that fit worst, so that a few typos hide nothing.
         for _ in range(2):
             coefficients = np.linalg.lstsq(design[rows], observed[rows], rcond=None)[0]
             errors = np.abs(observed - design @ coefficients)

@@ -85,7 +85,7 @@ def _near_cases(rows: Floats) -> Indices | None:
 
 
 def _scaled(column: Floats) -> Floats:
-    """The usual values span 1, whatever the wild ones do. A gap lies apart from them."""
+    """The usual values span 1, whatever the outliers do. A gap lies apart from them."""
     known = column[~np.isnan(column)]
     if not len(known):
         return np.zeros(len(column))

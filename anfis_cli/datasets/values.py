@@ -1,4 +1,4 @@
-"""Values that cannot be taken as they stand: wild ones, codes for "missing", and rounding noise."""
+"""Values that cannot be taken as they stand: outliers, codes for "missing", and rounding noise."""
 
 import re
 
@@ -9,8 +9,8 @@ from anfis_cli.tables.column import Mask
 
 LARGEST = 1e100
 
-_WILD_FACTOR = 15
-_WILD_SHARE = 0.05
+_OUTLIER_FACTOR = 15
+_OUTLIER_SHARE = 0.05
 _GRADED_ROWS = 40
 _CODE = re.compile(
     r"-9+(\.9+)?|9{2,}(\.9+)?|-?9{2,}[78]|-(200|1000|777+|888+|3276[78])|32767|65535"
@@ -27,7 +27,7 @@ def is_usable(numbers: Floats) -> bool:
     return not (np.abs(numbers) > LARGEST).any()
 
 
-def wild_values(numbers: Floats) -> Mask:
+def outlying_values(numbers: Floats) -> Mask:
     """The few values that lie much farther out than the rest of the column gives a hint of."""
     values = known(numbers)
     if len(values) < 8:
@@ -35,17 +35,17 @@ def wild_values(numbers: Floats) -> Mask:
     middle = float(np.median(values))
     distances = np.sort(np.abs(values - middle))[::-1]
     with np.errstate(all="ignore"):
-        nearest_wild = min(_beyond_a_gap(distances, middle), _beyond_the_tail(distances, middle))
-    return np.abs(numbers - middle) >= nearest_wild
+        nearest_outlier = min(_beyond_a_gap(distances, middle), _beyond_the_tail(distances, middle))
+    return np.abs(numbers - middle) >= nearest_outlier
 
 
 def _beyond_a_gap(distances: Floats, middle: float) -> float:
-    most = max(int(_WILD_SHARE * len(distances)), min(3, len(distances) // 8))
+    most = max(int(_OUTLIER_SHARE * len(distances)), min(3, len(distances) // 8))
     depth = min(10, len(distances) // 4)
     far, near = distances[:most], distances[1 : most + 1]
     # A skewed column's largest values are far apart anyway, so its gap must be wider still.
     usual_growth = near / distances[1 + depth : most + 1 + depth]
-    gaps = (far / near > np.maximum(_WILD_FACTOR, usual_growth**2)) & (far > abs(middle) / 2)
+    gaps = (far / near > np.maximum(_OUTLIER_FACTOR, usual_growth**2)) & (far > abs(middle) / 2)
     gaps |= (near == 0) & (middle != 0) & (far > 50 * abs(middle))
     return float(far[gaps].min(initial=np.inf))
 
@@ -74,7 +74,7 @@ def likely_codes(numbers: Floats) -> list[float]:
     def is_code(value: float, count: int) -> bool:
         gap = max(low - value, value - high)
         if count < _FREQUENT:
-            return value <= -999 and (low >= 0 or gap > _WILD_FACTOR * (high - low))
+            return value <= -999 and (low >= 0 or gap > _OUTLIER_FACTOR * (high - low))
         # The few levels of an experiment may be far apart.
         spans = 1 if len(others) >= 5 else 10
         return gap > spans * (high - low) or (value <= -99 and low >= 0)

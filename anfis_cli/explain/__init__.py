@@ -1,1 +1,1 @@
-"""What a model has learnt: its rules in words, each input's effect, and tied inputs."""
+"""What a model has learnt: its rules in words, each input's effect, and linked inputs."""

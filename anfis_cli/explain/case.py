@@ -10,7 +10,7 @@ from anfis_cli.arrays import Floats
 from anfis_cli.errors import InputError
 from anfis_cli.explain import effects
 from anfis_cli.explain.influence import input_groups
-from anfis_cli.explain.ties import Tie
+from anfis_cli.explain.links import Link
 from anfis_cli.model.model import Model
 from anfis_cli.model.uncertainty import DEFAULT_LEVEL
 from anfis_cli.text.wording import figure
@@ -21,14 +21,14 @@ from anfis_cli.training.familiarity import with_familiarity
 class Case:
     model: Model
     sample: Floats
-    ties: Sequence[Tie]
+    links: Sequence[Link]
     given: Mapping[int, float]
     """By position. The other inputs take typical values."""
 
     @cached_property
     def row(self) -> Floats:
         with np.errstate(all="ignore"):
-            return effects.typical_row(self.model, self.sample, self.ties, self.given)
+            return effects.typical_row(self.model, self.sample, self.links, self.given)
 
     @cached_property
     def predicted(self) -> float:
@@ -61,8 +61,8 @@ class Case:
 
     @cached_property
     def contributions(self) -> tuple[float, list[tuple[list[int], float]]]:
-        """The average prediction, and what each input or tied group adds, the largest first."""
-        groups = input_groups(self.model, self.ties)
+        """The average prediction, and what each input or linked group adds, the largest first."""
+        groups = input_groups(self.model, self.links)
         average, added = effects.contributions(self.model, self.sample, self.row, groups)
         pairs = zip(groups, added.tolist(), strict=True)
         return average, sorted(pairs, key=lambda pair: -abs(pair[1]))
@@ -76,11 +76,11 @@ class Case:
                     f"{each.name} = {figure(value, 15)} is outside the training range, "
                     f"{each.range_text}." + f" It counts as {each.text(held)}." * (held != value)
                 )
-        for tie in self.ties:
-            subject = self.model.inputs[tie.subject]
-            residual = tie.equation.residuals(self.row[None])[0] if tie.equation else 0.0
+        for link in self.links:
+            subject = self.model.inputs[link.subject]
+            residual = link.equation.residuals(self.row[None])[0] if link.equation else 0.0
             if abs(residual) > 0.005 * (subject.high - subject.low):
                 yield (
-                    f"In every training row {tie.sentence(self.model)}, and these values break "
+                    f"In every training row {link.sentence(self.model)}, and these values break "
                     "that. Give all of those inputs with --at."
                 )

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anfis_cli.arrays import Floats
-from anfis_cli.explain.ties import Tie, tied_groups
+from anfis_cli.explain.links import Link, linked_groups
 from anfis_cli.model.metrics import rmse
 from anfis_cli.model.model import Model
 from anfis_cli.model.variables import Variable
@@ -87,17 +87,17 @@ def effect(model: Model, rows: Floats, position: int, values: Floats) -> Effect:
     return Effect(values, model.predict(varied).reshape(len(values), -1).mean(axis=1))
 
 
-def tied_effect(
+def linked_effect(
     model: Model, sample: Floats, row: Floats, position: int, group: Sequence[int], points: int
 ) -> Effect:
-    rows = tied_rows(model, sample, row, position, group, points)
+    rows = linked_rows(model, sample, row, position, group, points)
     return Effect(rows[:, position], model.predict(rows))
 
 
-def tied_rows(
+def linked_rows(
     model: Model, sample: Floats, row: Floats, position: int, group: Sequence[int], points: int
 ) -> Floats:
-    """`row`, as one input takes values that training saw and the rest of its tied `group` follows.
+    """`row`, as one input takes its training values and the rest of its linked `group` follows.
 
     Those others come from the training row with that value which is most like `row`.
     """
@@ -113,11 +113,11 @@ def tied_rows(
 
 
 def typical_row(
-    model: Model, sample: Floats, ties: Sequence[Tie], given: Mapping[int, float] | None = None
+    model: Model, sample: Floats, links: Sequence[Link], given: Mapping[int, float] | None = None
 ) -> Floats:
     """The `given` values by position, and for the rest medians and the commonest categories.
 
-    The medians of tied inputs may not occur together, so those come from one real row: the
+    The medians of linked inputs may not occur together, so those come from one real row: the
     nearest to the given values, and among equals the nearest to the medians.
     """
     given = given or {}
@@ -126,7 +126,7 @@ def typical_row(
     apart = np.column_stack(
         [_distances(each, sample[:, j], row[j]) for j, each in enumerate(model.inputs)]
     )
-    for group in tied_groups(ties):
+    for group in linked_groups(links):
         fixed = [j for j in group if j in given]
         free = [j for j in group if j not in given]
         nearest = np.lexsort((apart[:, free].sum(axis=1), apart[:, fixed].sum(axis=1)))[0]

@@ -13,10 +13,10 @@ from anfis_cli.explain import effects
 from anfis_cli.explain.case import Case
 from anfis_cli.explain.given import find_input, given_values
 from anfis_cli.explain.influence import Influence, RareEffect, influences, rare_effects
+from anfis_cli.explain.links import Link, find_links, linked_groups
 from anfis_cli.explain.member_rules import Rule, describe_rules
 from anfis_cli.explain.readable import Readable, ReadableRule, readable_rules
 from anfis_cli.explain.sets import set_spans
-from anfis_cli.explain.ties import Tie, find_ties, tied_groups
 from anfis_cli.model.model import Model
 from anfis_cli.text.wording import Units
 
@@ -27,7 +27,7 @@ _POINTS, _CLOSER_POINTS = 7, 21
 class InputEffect:
     position: int
     alone: effects.Effect
-    with_ties: effects.Effect | None
+    with_links: effects.Effect | None
 
 
 @dataclass(frozen=True)
@@ -59,12 +59,12 @@ class Explanation:
         return describe_rules(self.model, self.sample, self.units, self.member - 1)
 
     @cached_property
-    def ties(self) -> list[Tie]:
-        return find_ties(self.model, self.sample)
+    def links(self) -> list[Link]:
+        return find_links(self.model, self.sample)
 
     @cached_property
     def influences(self) -> list[Influence]:
-        return influences(self.model, self.sample, self.ties)
+        return influences(self.model, self.sample, self.links)
 
     @cached_property
     def rare_effects(self) -> list[RareEffect]:
@@ -79,7 +79,7 @@ class Explanation:
     @cached_property
     def case(self) -> Case:
         given = given_values(self.model, self.at, self.units, self.date_order)
-        return Case(self.model, self.sample, self.ties, given)
+        return Case(self.model, self.sample, self.links, given)
 
     @property
     def rule_of_case(self) -> ReadableRule | None:
@@ -94,13 +94,13 @@ class Explanation:
     def input_effects(self) -> list[InputEffect]:
         """Around the case."""
         model, sample, row = self.model, self.sample, self.case.row
-        groups = {j: group for group in tied_groups(self.ties) for j in group}
+        groups = {j: group for group in linked_groups(self.links) for j in group}
         points, found = _CLOSER_POINTS if self.varied else _POINTS, []
         for j in self.varied or self.importance:
             group = groups.get(j)
-            tied = effects.tied_effect(model, sample, row, j, group, points) if group else None
-            values = tied.values if tied else model.inputs[j].steps(points, sample[:, j])
-            found.append(InputEffect(j, effects.effect(model, row, j, values), tied))
+            linked = effects.linked_effect(model, sample, row, j, group, points) if group else None
+            values = linked.values if linked else model.inputs[j].steps(points, sample[:, j])
+            found.append(InputEffect(j, effects.effect(model, row, j, values), linked))
         return found
 
     def to_json(self) -> dict[str, Any]:
@@ -135,11 +135,11 @@ class Explanation:
             ],
             "ties": [
                 {
-                    "inputs": self.names([tie.subject, *tie.partners]),
-                    "exact": tie.equation is not None,
-                    "sentence": tie.sentence(model),
+                    "inputs": self.names([link.subject, *link.partners]),
+                    "exact": link.equation is not None,
+                    "sentence": link.sentence(model),
                 }
-                for tie in self.ties
+                for link in self.links
             ],
             "tied_importance": [
                 self._change(each.positions, each.change)
@@ -160,7 +160,7 @@ class Explanation:
                     "input": model.inputs[each.position].name,
                     "values": [self._plain(each.position, value) for value in each.alone.values],
                     "predicted": each.alone.predicted.tolist(),
-                    "predicted_with_ties": each.with_ties and each.with_ties.predicted.tolist(),
+                    "predicted_with_ties": each.with_links and each.with_links.predicted.tolist(),
                 }
                 for each in self.input_effects
             ],

@@ -7,7 +7,7 @@ import numpy as np
 
 from anfis_cli.arrays import Floats
 from anfis_cli.explain.effects import effect, importance, spread_rows
-from anfis_cli.explain.ties import Tie, tied_groups
+from anfis_cli.explain.links import Link, linked_groups
 from anfis_cli.model.model import Model
 from anfis_cli.model.variables import Variable
 from anfis_cli.text.numbers import rounded
@@ -25,7 +25,7 @@ _AVERAGED_ROWS = 60
 @dataclass(frozen=True)
 class Influence:
     positions: tuple[int, ...]
-    """One input, or a group of tied ones."""
+    """One input, or a group of linked ones."""
     change: float
     """As `importance` measures it."""
 
@@ -51,16 +51,16 @@ def value_text(variable: Variable, value: float, units: Units) -> str:
     return "missing" if np.isnan(value) else with_unit(variable.text(value), variable.name, units)
 
 
-def input_groups(model: Model, ties: Sequence[Tie]) -> list[list[int]]:
-    """Each input once: alone, or with those that it is tied to."""
-    groups = tied_groups(ties)
-    tied = {j for group in groups for j in group}
-    return sorted(groups + [[j] for j in range(len(model.inputs)) if j not in tied])
+def input_groups(model: Model, links: Sequence[Link]) -> list[list[int]]:
+    """Each input once: alone, or with those that it is linked to."""
+    groups = linked_groups(links)
+    linked = {j for group in groups for j in group}
+    return sorted(groups + [[j] for j in range(len(model.inputs)) if j not in linked])
 
 
-def influences(model: Model, sample: Floats, ties: Sequence[Tie]) -> list[Influence]:
-    """The largest first. Tied inputs count as one, since any of them can stand in for another."""
-    groups = input_groups(model, ties)
+def influences(model: Model, sample: Floats, links: Sequence[Link]) -> list[Influence]:
+    """The largest first. Linked inputs count as one, since any of them can stand in for another."""
+    groups = input_groups(model, links)
     changes = importance(model, sample, groups).tolist()
     return sorted(map(Influence, map(tuple, groups), changes), key=lambda each: -each.change)
 
@@ -76,7 +76,7 @@ def rare_effects(model: Model, sample: Floats, ranked: Sequence[Influence]) -> l
             if variable.levels:
                 tried, shares = variable.steps(0), variable.encode(values).mean(axis=0)
             else:
-                # A tied number's end, taken alone, is no real case.
+                # A linked number's end, taken alone, is no real case.
                 is_hidden = len(influence.positions) == 1 and influence.change < least
                 ends = [variable.low, variable.high] * is_hidden
                 tried = np.array(ends + [np.nan] * variable.marks_gaps)

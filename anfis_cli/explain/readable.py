@@ -194,10 +194,10 @@ def readable_rules(
 
 
 def sample_targets(run: Run) -> Floats:
-    """The observed values of `run.sample`. Those that the fit took for slips are NaN."""
+    """The observed values of `run.sample`. Those that the fit took for gross errors are NaN."""
     train = run.predictions["train"]
-    is_slip = np.isin(train.rows, [slip.row for slip in run.record.slips])
-    return np.where(is_slip, np.nan, train.observed)[:: -(-len(train.rows) // SAMPLE_ROWS)]
+    is_error = np.isin(train.rows, [error.row for error in run.record.gross_errors])
+    return np.where(is_error, np.nan, train.observed)[:: -(-len(train.rows) // SAMPLE_ROWS)]
 
 
 def _own_tree(model: Model) -> TreeRules | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anfis_cli.arrays import Floats
-from anfis_cli.explain.effects import tied_rows
+from anfis_cli.explain.effects import linked_rows
 from anfis_cli.explain.influence import Influence
 from anfis_cli.model.model import Model
 
@@ -20,7 +20,7 @@ class Surface:
     predicted: Floats
     """The second input's values × the first's."""
     followers: tuple[int, ...]
-    """The inputs that are tied to one of the two, and follow it."""
+    """The inputs that are linked to one of the two, and follow it."""
 
 
 def surface(
@@ -30,7 +30,7 @@ def surface(
     counts = [len(np.unique(values[~np.isnan(values)])) for values in sample.T]
 
     def promise(j: int) -> tuple[int, float]:
-        """Of tied inputs, the one with the most values tells their cases apart best."""
+        """Of linked inputs, the one with the most values tells their cases apart best."""
         return min(counts[j], _POINTS), importance[j]
 
     groups = [kept for each in ranked if (kept := [j for j in each.positions if counts[j] > 1])]
@@ -52,7 +52,7 @@ def _axis_rows(
     model: Model, sample: Floats, row: Floats, position: int, group: list[int], distinct: int
 ) -> Floats:
     if len(group) > 1 and (distinct <= _POINTS or any(model.inputs[j].levels for j in group)):
-        return tied_rows(model, sample, row, position, group, _POINTS)
+        return linked_rows(model, sample, row, position, group, _POINTS)
     values = model.inputs[position].steps(_POINTS)
     rows = np.tile(row, (len(values), 1))
     for j in group:

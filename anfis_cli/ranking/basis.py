@@ -32,13 +32,15 @@ def basis(rows: list[ScoreRow]) -> list[str]:
     if not rows:
         return []
     runs = [run for row in rows for run in row.runs]
-    slips = {slip.row: slip for run in runs for slip in run.slips}
-    all_slips = runs[0].model_copy(update={"slips": [slips[row] for row in sorted(slips)]})
+    gross_errors = {error.row: error for run in runs for error in run.gross_errors}
+    all_gross_errors = runs[0].model_copy(
+        update={"gross_errors": [gross_errors[row] for row in sorted(gross_errors)]}
+    )
     sentences = [
         *(f"Tested on {tested_on(row)}." if row.runs[0].test else _UNTESTED for row in rows),
         *(row.runs[0].data.omissions() or "No rows were left out." for row in rows),
         *(row.runs[0].data.gaps_sentence() for row in rows),
-        all_slips.slips_sentence(),
+        all_gross_errors.gross_errors_sentence(),
     ]
     return list(filter(None, dict.fromkeys(sentences)))
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from anfis_cli.explain.branches import branches, named_sets
 from anfis_cli.explain.explanation import Explanation
+from anfis_cli.explain.links import Link
 from anfis_cli.explain.member_rules import Rule, how_to_read
 from anfis_cli.explain.readable import sample_targets
 from anfis_cli.explain.surface import surface
-from anfis_cli.explain.ties import Tie
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.report import model_figures, surface_figures, tree_figures
 from anfis_cli.report.drawing import Plate
@@ -47,7 +47,7 @@ class ModelChapter:
     how_to_read: str
     effects: list[Plate]
     rare_effects: list[str]
-    ties: list[str]
+    links: list[str]
 
     @property
     def plates(self) -> list[Plate]:
@@ -57,9 +57,9 @@ class ModelChapter:
 
 def model_chapter(run: Run, labels: Labels) -> ModelChapter:
     model, units = run.model, labels.units
-    told = Explanation(model, run.sample, units, sample_targets(run))
-    readable, first = told.readable, model.members[0]
-    positions = sorted(list(told.importance)[:MOST_INPUTS])
+    explanation = Explanation(model, run.sample, units, sample_targets(run))
+    readable, first = explanation.readable, model.members[0]
+    positions = sorted(list(explanation.importance)[:MOST_INPUTS])
     has_sets = len(first) > 1 and all(
         isinstance(x, RuleBase) for x in (first, run.start.members[0])
     )
@@ -77,29 +77,29 @@ def model_chapter(run: Run, labels: Labels) -> ModelChapter:
             for rule in readable.rules
         ],
         notes=readable.notes(run.sample, units),
-        tree=_tree(told, labels),
+        tree=_tree(explanation, labels),
         members=len(model.members),
-        own_sets=[_sets(run, positions, told.member_rules, labels)] if has_sets else [],
-        own_rules=[] if readable.is_model else told.member_rules,
+        own_sets=[_sets(run, positions, explanation.member_rules, labels)] if has_sets else [],
+        own_rules=[] if readable.is_model else explanation.member_rules,
         how_to_read=how_to_read(first),
         effects=[
-            _importance(run, told, labels),
-            _effects(run, positions, told.ties, labels),
-            *_surface(run, told, labels),
+            _importance(run, explanation, labels),
+            _effects(run, positions, explanation.links, labels),
+            *_surface(run, explanation, labels),
         ],
-        rare_effects=[each.text(model, units) for each in told.rare_effects],
-        ties=[tie.sentence(model) for tie in told.ties],
+        rare_effects=[each.text(model, units) for each in explanation.rare_effects],
+        links=[link.sentence(model) for link in explanation.links],
     )
 
 
-def _tree(told: Explanation, labels: Labels) -> list[Plate]:
-    readable, plates = told.readable, []
+def _tree(explanation: Explanation, labels: Labels) -> list[Plate]:
+    readable, plates = explanation.readable, []
     which = "The model's tree" if readable.is_model else "The small tree that imitates the model"
     if (root := branches(readable.rules)).children:
-        figure = tree_figures.tree(root, told.model.target.name, labels)
+        figure = tree_figures.tree(root, explanation.model.target.name, labels)
         caption = f"{which}, read from left to right, with each rule's median prediction."
         plates.append(Plate({"tree": figure}, caption))
-    if sets := named_sets(readable.rules, told.sample):
+    if sets := named_sets(readable.rules, explanation.sample):
         caption = (
             "That tree's fuzzy sets. A set is one half at its thresholds, and its name says where "
             "it lies among the training rows."
@@ -121,13 +121,13 @@ def _sets(run: Run, positions: list[int], rules: list[Rule], labels: Labels) -> 
     return Plate({"sets": figure}, caption + _inputs_left_out(run, positions))
 
 
-def _importance(run: Run, told: Explanation, labels: Labels) -> Plate:
+def _importance(run: Run, explanation: Explanation, labels: Labels) -> Plate:
     caption = (
         "Importance: how far the prediction moves when an input takes another training row's value."
     )
-    bars, groups = [], [each for each in told.influences if len(each.positions) > 1]
-    for each in told.influences:
-        name = ", ".join(map(labels.column, told.names(each.positions)))
+    bars, groups = [], [each for each in explanation.influences if len(each.positions) > 1]
+    for each in explanation.influences:
+        name = ", ".join(map(labels.column, explanation.names(each.positions)))
         if each in groups:
             number = f" {groups.index(each) + 1}" * (len(groups) > 1)
             caption += f" Linked inputs{number} move together, and count as one: {name}."
@@ -138,9 +138,9 @@ def _importance(run: Run, told: Explanation, labels: Labels) -> Plate:
     return Plate({"importance": model_figures.importances(run, bars[:MOST_BARS], labels)}, caption)
 
 
-def _surface(run: Run, told: Explanation, labels: Labels) -> list[Plate]:
-    importance = np.array([told.importance[j] for j in range(len(run.model.inputs))])
-    found = surface(run.model, run.sample, told.case.row, told.influences, importance)
+def _surface(run: Run, explanation: Explanation, labels: Labels) -> list[Plate]:
+    importance = np.array([explanation.importance[j] for j in range(len(run.model.inputs))])
+    found = surface(run.model, run.sample, explanation.case.row, explanation.influences, importance)
     if not found:
         return []
     panels = {"surface-map": surface_figures.surface_map(run, found, labels)}
@@ -148,7 +148,7 @@ def _surface(run: Run, told: Explanation, labels: Labels) -> list[Plate]:
         "The prediction over the two inputs that matter most, with the others at typical values."
     )
     if found.followers:
-        names = ", ".join(map(labels.column, told.names(found.followers)))
+        names = ", ".join(map(labels.column, explanation.names(found.followers)))
         caption += f" Linked inputs follow, as in the training rows: {names}."
     if surface_figures.has_relief(run, found):
         panels = {"surface": surface_figures.surface_relief(run, found, labels), **panels}
@@ -156,12 +156,12 @@ def _surface(run: Run, told: Explanation, labels: Labels) -> list[Plate]:
     return [Plate(panels, caption)]
 
 
-def _effects(run: Run, positions: list[int], ties: list[Tie], labels: Labels) -> Plate:
+def _effects(run: Run, positions: list[int], links: list[Link], labels: Labels) -> Plate:
     caption = (
         "Each input's effect: the prediction as that input varies, with the others at typical "
         "training values."
     )
-    figure = model_figures.effects(run, positions, ties, labels)
+    figure = model_figures.effects(run, positions, links, labels)
     return Plate({"effects": figure}, caption + _inputs_left_out(run, positions))
 
 

@@ -5,9 +5,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from anfis_cli.explain.effects import Effect, effect, tied_effect, typical_row
+from anfis_cli.explain.effects import Effect, effect, linked_effect, typical_row
+from anfis_cli.explain.links import Link, linked_groups
 from anfis_cli.explain.sets import set_grades
-from anfis_cli.explain.ties import Tie, tied_groups
 from anfis_cli.model.model import Model
 from anfis_cli.model.variables import Variable
 from anfis_cli.report.drawing import (
@@ -75,10 +75,10 @@ def importances(run: Run, bars: list[tuple[str, float]], labels: Labels) -> Figu
     return figure
 
 
-def effects(run: Run, positions: list[int], ties: list[Tie], labels: Labels) -> Figure:
+def effects(run: Run, positions: list[int], links: list[Link], labels: Labels) -> Figure:
     model, sample = run.model, run.sample
-    row = typical_row(model, sample, ties)
-    groups = {position: group for group in tied_groups(ties) for position in group}
+    row = typical_row(model, sample, links)
+    groups = {position: group for group in linked_groups(links) for position in group}
     columns = min(_COLUMNS, len(positions))
     bands = -(-len(positions) // columns)
     figure = Figure((PAGE_WIDTH * max(columns, 2) / _COLUMNS, 0.4 + 1.6 * bands))
@@ -88,7 +88,7 @@ def effects(run: Run, positions: list[int], ties: list[Tie], labels: Labels) -> 
         curve = effect(model, row, position, variable.steps(41, sample[:, position]))
         _draw_effect(axes, variable, curve, 0)
         if position in groups:
-            curve = tied_effect(model, sample, row, position, groups[position], _FEW_VALUES)
+            curve = linked_effect(model, sample, row, position, groups[position], _FEW_VALUES)
             _draw_effect(axes, variable, curve, 1)
         axes.grid(axis="y", lw=0.4, color="#dddddd")
         axes.locator_params(axis="y", nbins=5)

@@ -119,7 +119,7 @@ def _safeguards(model: ModelSettings) -> list[str]:
             found.append(
                 f"{subject} {'went' if warp is True else 'could go'} through an asinh transform"
             )
-    if model.slips == "resist":
+    if model.gross_errors == "exclude":
         found.append("any gross errors in the training targets were left out")
     if model.reach != "none":
         found.append("inputs far outside the training range were capped")

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from anfis_cli.explain.links import find_links, linked_groups
 from anfis_cli.explain.sensitivity import POINTS, sobol_indices, strongest_correlation
-from anfis_cli.explain.ties import find_ties, tied_groups
 from anfis_cli.report.drawing import COLOURS, Plate, legend_below, panel, short
 from anfis_cli.runs.run import Run
 from anfis_cli.text.labels import Labels
@@ -16,7 +16,7 @@ def sensitivity_plate(run: Run, labels: Labels) -> Plate | None:
     model, sample = run.model, run.sample
     if len(model.inputs) == 1:
         return None
-    indices = sobol_indices(model.predict, sample, tied_groups(find_ties(model, sample)))
+    indices = sobol_indices(model.predict, sample, linked_groups(find_links(model, sample)))
     caption = (
         "Sobol indices: each input's share of the predictions' variance, alone (first order) and "
         f"with its interactions (total). They are estimated at {POINTS:,} points, with each input "

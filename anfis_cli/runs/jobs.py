@@ -19,7 +19,7 @@ from anfis_cli.datasets.splits import settled
 from anfis_cli.runs.baseline_store import baseline_folder
 from anfis_cli.runs.own_class import OwnClass
 from anfis_cli.runs.plans import digest
-from anfis_cli.runs.record import DataSummary, Identity, Record, Slip
+from anfis_cli.runs.record import DataSummary, GrossError, Identity, Record
 
 _UNSAFE_IN_A_FOLDER_NAME = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*]|^[.\s]|[.\s]$')
 
@@ -72,14 +72,14 @@ class Job:
 
     def relabel(self, record: Record) -> Record:
         """With today's paths, units and lines, which are no part of the id."""
-        slips = self.slips_in([slip.row for slip in record.slips])
-        return record.model_copy(update=dict(self.identity) | {"slips": slips})
+        gross_errors = self.gross_errors_in([error.row for error in record.gross_errors])
+        return record.model_copy(update=dict(self.identity) | {"gross_errors": gross_errors})
 
-    def slips_in(self, rows: list[int]) -> list[Slip]:
+    def gross_errors_in(self, rows: list[int]) -> list[GrossError]:
         """The targets in these rows of the file, with their lines."""
         dataset, places = self.dataset, self.dataset.places
         return [
-            Slip(row=places.rows[each], line=places.lines[each], value=dataset.targets[each])
+            GrossError(row=places.rows[each], line=places.lines[each], value=dataset.targets[each])
             for each in places.rows[: dataset.own_rows].searchsorted(sorted(rows))
         ]
 

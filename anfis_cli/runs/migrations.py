@@ -5,7 +5,7 @@ from typing import Any
 # Keys that format 1 lacks, where its behaviour was not today's default.
 _SETTINGS_OF_FORMAT_1: dict[str, dict[str, Any]] = {
     "split": {"repeats": "apart"},
-    "model": {"target_warp": False, "bounds": "none", "reach": "none", "slips": "keep"},
+    "model": {"target_warp": False, "bounds": "none", "reach": "none", "gross_errors": "keep"},
 }
 
 
@@ -24,7 +24,7 @@ def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
     }
     split, dropped = config["split"], record["data"]["dropped_rows"]
     kind = "groups" if split["group_by"] is not None else "random" if split["shuffle"] else "last"
-    reasons = {"with missing or wild cells": dropped} if dropped else {}
+    reasons = {"with missing cells or outliers": dropped} if dropped else {}
     return record | {
         "config": {"intervals": False} | config,
         "split": {"kind": kind},

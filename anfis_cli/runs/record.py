@@ -34,7 +34,9 @@ class DataSummary(_Stored):
         return left_out(self.dropped, self.rows + self.dropped_rows)
 
     def gaps_sentence(self) -> str:
-        return f"Rows with gaps were used. Missing cells: {by_column(self.gaps)}." * bool(self.gaps)
+        return f"Rows with missing inputs were used. Missing cells: {by_column(self.gaps)}." * bool(
+            self.gaps
+        )
 
 
 class SplitSummary(_Stored):
@@ -43,7 +45,7 @@ class SplitSummary(_Stored):
     """The time of the first test row, where the kind is `latest`."""
 
 
-class Slip(_Stored):
+class GrossError(_Stored):
     """A training row whose target the fit took for a gross error, and left out."""
 
     row: int
@@ -118,7 +120,7 @@ class Record(PartScores, Identity):
     baseline: PartScores
     """Of a straight line."""
     split: SplitSummary = Field(default_factory=SplitSummary)
-    slips: list[Slip] = []
+    gross_errors: list[GrossError] = []
     stages: list[Stage]
     rules: list[int]
     """The rule count of each member."""
@@ -140,7 +142,7 @@ class Record(PartScores, Identity):
     def as_baseline(self, baseline: BaselineRecord) -> "Record":
         """This run's data and split with the baseline's results, to be scored as a run is."""
         own = {name: getattr(baseline, name) for name in (*PARTS, "id", "seconds", "folder")}
-        return self.model_copy(update=own | {"evaluations": 0, "slips": []})
+        return self.model_copy(update=own | {"evaluations": 0, "gross_errors": []})
 
     @property
     def target(self) -> str:
@@ -175,18 +177,18 @@ class Record(PartScores, Identity):
             return f"{settings.folds} folds of {rows}"
         return f"fold {settings.fold or 1} of {settings.folds}: {rows}"
 
-    def slips_sentence(self, line_word: str = "line") -> str:
-        if not self.slips:
+    def gross_errors_sentence(self, line_word: str = "line") -> str:
+        if not self.gross_errors:
             return ""
-        cells = [f"{line_word} {slip.line} ({slip.value:.10g})" for slip in self.slips]
+        cells = [f"{line_word} {error.line} ({error.value:.10g})" for error in self.gross_errors]
         return (
-            f"The fit ignored {len(self.slips):,} value(s) of '{self.target}' that look like "
-            f"slips: {first_few(cells, 10)}."
+            f"Training left out {len(self.gross_errors):,} value(s) of '{self.target}' that look "
+            f"like gross errors: {first_few(cells, 10)}."
         )
 
     def remarks(self) -> list[str]:
-        """What belongs beside the error: the rows left out, the gaps and the slips."""
-        sentences = self.data.omissions(), self.data.gaps_sentence(), self.slips_sentence()
+        """What belongs beside the error: the rows left out, the gaps and the gross errors."""
+        sentences = self.data.omissions(), self.data.gaps_sentence(), self.gross_errors_sentence()
         return list(filter(None, sentences))
 
     def to_json(self) -> dict[str, Any]:

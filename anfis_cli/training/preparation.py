@@ -50,7 +50,8 @@ def prepare(
     plain = fit_variables(specs, inputs, wild, False, reach)
     coded = recode(plain, specs, inputs)
     columns = {plain: encode(plain, coded)}
-    slips = find_slips(columns[plain], targets) if model.slips == "resist" else np.zeros(0, int)
+    excludes = model.gross_errors == "exclude"
+    slips = find_slips(columns[plain], targets) if excludes else np.zeros(0, int)
     kept = np.delete(np.arange(len(targets)), slips)
 
     def encoded(variables: tuple[Variable, ...], warp_target: bool) -> EncodedRows:

@@ -36,13 +36,13 @@ def test_the_text_has_every_section_and_keeps_names_as_text(anfis, run):
 
 
 def test_the_json_agrees_with_predict(anfis, run, tmp_path):
-    told = json.loads(anfis("explain", run, "--json", "--vary", NAMES[0]).stdout)
-    (effect,) = told["effects"]
+    explanation = json.loads(anfis("explain", run, "--json", "--vary", NAMES[0]).stdout)
+    (effect,) = explanation["effects"]
     with (tmp_path / "cases.csv").open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, list(told["at"]))
+        writer = csv.DictWriter(file, list(explanation["at"]))
         writer.writeheader()
-        writer.writerows(told["at"] | {NAMES[0]: value} for value in effect["values"])
+        writer.writerows(explanation["at"] | {NAMES[0]: value} for value in effect["values"])
     _, *rows = csv.reader(io.StringIO(anfis("predict", run, "cases.csv").stdout))
     assert effect["predicted"] == pytest.approx([float(row[-1]) for row in rows], abs=1e-6)
     # A square in the third input has most of the generated target's variance.
-    assert told["importance"][0]["input"] == "Höhe (m²)\x1b[31m"
+    assert explanation["importance"][0]["input"] == "Höhe (m²)\x1b[31m"

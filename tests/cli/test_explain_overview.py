@@ -56,9 +56,9 @@ def test_a_prediction_can_be_worked_out_from_the_first_screen_alone(anfis, run):
 
 
 def test_the_json_rules_have_their_stated_fidelity(anfis, run):
-    told = json.loads(anfis("explain", run, "--json").stdout)
-    readable, fresh = told["readable"], buildings(300, 1).dropna()
-    assert readable["is_model"] == ("tree" in told["model"])
+    explanation = json.loads(anfis("explain", run, "--json").stdout)
+    readable, fresh = explanation["readable"], buildings(300, 1).dropna()
+    assert readable["is_model"] == ("tree" in explanation["model"])
     values = [json_value(readable["rules"], case) for case in fresh.to_dict("records")]
     measured = r2(values, anfis_cli.load(run).predict(fresh))
     assert measured == pytest.approx(readable["fidelity"], abs=0.005)

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 
-def test_tied_inputs_move_together(anfis, trained, tmp_path):
+def test_linked_inputs_move_together(anfis, trained, tmp_path):
     a, c = np.random.default_rng(0).uniform(-2, 2, (2, 200)).round(3)
     frame = pd.DataFrame({"a": a, "b": 2 * a + 1, "c": c, "y": 3 * a + c})
     frame.to_csv(tmp_path / "table.csv", index=False)

@@ -113,7 +113,7 @@ def test_a_wild_value_is_named_and_kept_unless_the_config_says_otherwise(load, f
     assert "line 12, column 'a': 6366" in notes[0]
     with pytest.raises(InputError, match=r"(?s)line 12, column 'a': 6366.*data\.outliers"):
         load(frame, outliers="error")
-    assert load(frame, outliers="drop")[0].dropped == {"with wild values": 1}
+    assert load(frame, outliers="drop")[0].dropped == {"with outliers": 1}
 
 
 @pytest.mark.parametrize("marks", [-200, "-200", [-200.0, "ND"]])
@@ -123,7 +123,7 @@ def test_a_frequent_code_stops_training_until_a_key_settles_it(load, frame, mark
         load(frame)
     assert load(frame, missing_values=marks)[0].gaps == {"a": 20}
     assert load(frame, outliers="keep")[0].inputs.min() == -200
-    assert load(frame, outliers="drop")[0].dropped == {"with wild values": 20}
+    assert load(frame, outliers="drop")[0].dropped == {"with outliers": 20}
 
 
 def test_init_blanks_no_real_value_that_is_a_code_elsewhere(frame, tmp_path):

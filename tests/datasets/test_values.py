@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from anfis_cli.datasets.values import is_constant, likely_codes, wild_values
+from anfis_cli.datasets.values import is_constant, likely_codes, outlying_values
 
 
 @pytest.mark.parametrize("rows", [30, 300, 5000])
@@ -10,16 +10,16 @@ def test_skewed_columns_pass_and_slips_do_not(rows):
     for _ in range(20):
         rare = rng.exponential(5, rows) * (rng.random(rows) < 0.04)
         for column in (rng.lognormal(0, 1.5, rows), rng.pareto(2, rows), rare, np.zeros(rows)):
-            assert not wild_values(column).any()
+            assert not outlying_values(column).any()
         column = rng.uniform(6, 43, rows)
         column[[3, 9]] = column[3] * 1000, -999
-        assert np.flatnonzero(wild_values(column)).tolist() == [3, 9]
+        assert np.flatnonzero(outlying_values(column)).tolist() == [3, 9]
 
 
-def test_wild_values_without_a_gap_between_them():
+def test_outlying_values_without_a_gap_between_them():
     column = np.random.default_rng(0).uniform(20, 25, 300)
     column[:10] = 40 * 2.2 ** np.arange(10)
-    assert np.flatnonzero(wild_values(column)).tolist() == list(range(10))
+    assert np.flatnonzero(outlying_values(column)).tolist() == list(range(10))
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from anfis_cli.explain import effects
+from anfis_cli.explain.links import find_links
 from anfis_cli.explain.member_rules import describe_rules
-from anfis_cli.explain.ties import find_ties
 from anfis_cli.model.variables import Number
 from tests.made_models import building_inputs, random_model, random_rows, straight_line, tied_boxes
 
@@ -51,48 +51,48 @@ def test_coverage_shares_out_all_the_rows():
 
 
 @pytest.mark.parametrize("given", [{}, {2: 100.0}, {3: 0.3}])
-def test_the_typical_row_keeps_the_ties(given):
+def test_the_typical_row_keeps_the_links(given):
     model, sample = tied_boxes()
-    row = effects.typical_row(model, sample, find_ties(model, sample), given)
+    row = effects.typical_row(model, sample, find_links(model, sample), given)
     assert row[0] == row[1] + 2 * row[2]
     assert all(row[j] == value for j, value in given.items())
 
 
-def test_tied_inputs_follow_the_one_that_varies():
+def test_linked_inputs_follow_the_one_that_varies():
     model, sample = tied_boxes()
-    curve = effects.tied_effect(model, sample, np.array([600, 300, 150, 0.0]), 1, [0, 1, 2], 7)
+    curve = effects.linked_effect(model, sample, np.array([600, 300, 150, 0.0]), 1, [0, 1, 2], 7)
     assert curve.values.tolist() == [250, 300, 400]
     assert curve.predicted == pytest.approx([55, 60, 70])
 
 
-def test_an_exact_tie_reads_as_a_sum():
+def test_an_exact_link_reads_as_a_sum():
     model, sample = tied_boxes()
-    assert [tie.sentence(model) for tie in find_ties(model, sample)] == [
+    assert [link.sentence(model) for link in find_links(model, sample)] == [
         "surface = wall + 2 × roof"
     ]
 
 
-def test_ties_and_the_typical_row_allow_for_gaps():
+def test_links_and_the_typical_row_allow_for_gaps():
     model, sample = tied_boxes()
     inputs = tuple(replace(each, fill=each.low) for each in model.inputs)
     model, sample = replace(model, inputs=inputs), np.tile(sample, (3, 1))
     sample[::4, 1] = sample[1::7, 3] = np.nan
-    ties = find_ties(model, sample)
-    assert [tie.sentence(model) for tie in ties] == ["surface = wall + 2 × roof"]
-    row = effects.typical_row(model, sample, ties)
+    links = find_links(model, sample)
+    assert [link.sentence(model) for link in links] == ["surface = wall + 2 × roof"]
+    row = effects.typical_row(model, sample, links)
     assert row[0] == row[1] + 2 * row[2] and row[3] == 0.1
-    curve = effects.tied_effect(model, sample, row, 1, [0, 1, 2], 7)
+    curve = effects.linked_effect(model, sample, row, 1, [0, 1, 2], 7)
     assert curve.values.tolist() == [250, 300, 400]
 
 
 def sentences(**columns):
     inputs = tuple(Number(name, values.min(), values.max()) for name, values in columns.items())
     model = random_model(inputs=inputs)
-    ties = find_ties(model, np.column_stack(list(columns.values())))
-    return [tie.sentence(model) for tie in ties]
+    links = find_links(model, np.column_stack(list(columns.values())))
+    return [link.sentence(model) for link in links]
 
 
-def test_ties_with_a_constant_and_close_ties():
+def test_links_with_a_constant_and_close_links():
     a, b, c, noise = np.random.default_rng(0).normal(size=(4, 500))
     assert sentences(fahrenheit=1.8 * a + 32, celsius=a) == ["fahrenheit = 1.8 × celsius + 32"]
     assert sentences(a=a, b=b, rest=100 - a - b) == ["a = − b − rest + 100"]
@@ -102,7 +102,7 @@ def test_ties_with_a_constant_and_close_ties():
 
 
 @pytest.mark.parametrize("rows", [1, 2, 5, 12, 25, 300])
-def test_unrelated_and_constant_inputs_are_not_tied(rows):
+def test_unrelated_and_constant_inputs_are_not_linked(rows):
     columns = np.random.default_rng(rows).normal(size=(8, rows))
     assert (
         sentences(constant=np.full(rows, 0.1), **dict(zip("abcdefgh", columns, strict=True))) == []

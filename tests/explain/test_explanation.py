@@ -29,27 +29,27 @@ def explain(model, sample, units, at=(), **options):
 @given(st.sampled_from(list(SHAPES)), st.integers(0, 99), st.floats(0, 200), st.integers(1, 40))
 def test_any_model_can_be_explained(shape, seed, sharpness, rows):
     model = random_model(shape, building_inputs(warp=True), seed=seed, sharpness=sharpness)
-    told = explain(model, random_rows(model, rows), {})
-    assert sum(rule["coverage"] for rule in told["rules"]) == pytest.approx(1)
-    assert "nan" not in json.dumps(told, allow_nan=False)
+    explanation = explain(model, random_rows(model, rows), {})
+    assert sum(rule["coverage"] for rule in explanation["rules"]) == pytest.approx(1)
+    assert "nan" not in json.dumps(explanation, allow_nan=False)
 
 
 def test_the_case_is_the_one_given():
     model = random_model()
     at = ["Area=610", "facing=3.0", "glazing=-1e-3", "wall= Wood", "pressure=100020"]
-    told = explain(model, random_rows(model), {}, at, vary=["wall"])
+    explanation = explain(model, random_rows(model), {}, at, vary=["wall"])
     expected = model.predict(np.array([[610, 1, -1e-3, wall, 100_020] for wall in range(3)]))
-    assert told["predicted"] == pytest.approx(expected[2])
-    (effect,) = told["effects"]
+    assert explanation["predicted"] == pytest.approx(expected[2])
+    (effect,) = explanation["effects"]
     assert effect["values"] == ["007", "brick", "wood"]
     assert effect["predicted"] == pytest.approx(expected)
-    assert told["warnings"] == []
+    assert explanation["warnings"] == []
 
 
 def test_names_and_categories_may_hold_an_equals_sign():
     model = hard_models()["names"]
-    told = explain(model, random_rows(model), {}, ["=1+1=3", "[kind]==1+1"])
-    assert (told["at"]["=1+1"], told["at"]["[kind]"]) == (3, "=1+1")
+    explanation = explain(model, random_rows(model), {}, ["=1+1=3", "[kind]==1+1"])
+    assert (explanation["at"]["=1+1"], explanation["at"]["[kind]"]) == (3, "=1+1")
 
 
 def test_a_case_outside_the_data_is_named():
@@ -90,24 +90,24 @@ def test_a_code_with_leading_zeros_is_found_as_typed():
 def test_each_input_of_a_line_adds_its_slope_times_its_distance_from_the_mean():
     model = straight_line({"a": (0, 10, 3), "b": (0, 100, -0.1), "c": (0, 1, 0)})
     sample = random_rows(model, 200)
-    told = explain(model, sample, {}, ["a=9", "b=5"])
+    explanation = explain(model, sample, {}, ["a=9", "b=5"])
     a, b, _ = sample.mean(axis=0)
-    assert told["average"] == pytest.approx(3 * a - 0.1 * b)
-    assert [each["inputs"] for each in told["contributions"]] == [["a"], ["b"], ["c"]]
-    added = [each["change"] for each in told["contributions"]]
+    assert explanation["average"] == pytest.approx(3 * a - 0.1 * b)
+    assert [each["inputs"] for each in explanation["contributions"]] == [["a"], ["b"], ["c"]]
+    added = [each["change"] for each in explanation["contributions"]]
     assert added == pytest.approx([3 * (9 - a), -0.1 * (5 - b), 0])
 
 
 def test_contributions_add_up_to_the_prediction():
     model = random_model(sharpness=2.0)
-    told = explain(model, random_rows(model, 400), {}, ["area=790", "wall=wood"])
-    added = sum(each["change"] for each in told["contributions"])
-    assert told["average"] + added == pytest.approx(told["predicted"])
+    explanation = explain(model, random_rows(model, 400), {}, ["area=790", "wall=wood"])
+    added = sum(each["change"] for each in explanation["contributions"])
+    assert explanation["average"] + added == pytest.approx(explanation["predicted"])
 
 
-def test_tied_inputs_are_ranked_as_one():
-    told = explain(*tied_boxes(), {})
-    groups = [each["inputs"] for each in told["influences"]]
+def test_linked_inputs_are_ranked_as_one():
+    explanation = explain(*tied_boxes(), {})
+    groups = [each["inputs"] for each in explanation["influences"]]
     assert groups == [["surface", "wall", "roof"], ["glazing"]]
 
 
@@ -133,17 +133,17 @@ def dated_model():
 )
 def test_a_case_is_typed_as_the_table_was(at):
     model = dated_model()
-    told = explain(model, random_rows(model), {}, at, date_order="dmy")
-    assert list(told["at"].values()) == [8.5, "Thursday", 32, 0.3, 5]
+    explanation = explain(model, random_rows(model), {}, at, date_order="dmy")
+    assert list(explanation["at"].values()) == [8.5, "Thursday", 32, 0.3, 5]
 
 
 def test_an_empty_value_is_a_gap():
     model = dated_model()
-    told = explain(model, random_rows(model), {}, ["time=", "damp=0.2", "depth="])
-    assert list(told["at"].values()) == [None, None, None, 0.2, None]
-    assert told["predicted"] == model.predict(np.array([[np.nan] * 3 + [0.2, np.nan]]))[0]
-    assert told["warnings"] == []
-    json.dumps(told, allow_nan=False)
+    explanation = explain(model, random_rows(model), {}, ["time=", "damp=0.2", "depth="])
+    assert list(explanation["at"].values()) == [None, None, None, 0.2, None]
+    assert explanation["predicted"] == model.predict(np.array([[np.nan] * 3 + [0.2, np.nan]]))[0]
+    assert explanation["warnings"] == []
+    json.dumps(explanation, allow_nan=False)
 
 
 @pytest.mark.parametrize(

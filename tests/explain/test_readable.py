@@ -70,9 +70,9 @@ def test_a_tree_is_its_own_rules_in_the_users_units():
 def test_rules_that_need_a_gap_stay_apart_from_those_for_complete_rows():
     model = made_tree()
     readable = readable_rules(model, SAMPLE)
-    told = readable.to_json({})
-    assert [rule["number"] for rule in told["rules"]] == [2, 4, 5]
-    assert [rule["number"] for rule in told["gap_rules"]] == [1, 3]
+    explanation = readable.to_json({})
+    assert [rule["number"] for rule in explanation["rules"]] == [2, 4, 5]
+    assert [rule["number"] for rule in explanation["gap_rules"]] == [1, 3]
     complete = SAMPLE[~np.isnan(SAMPLE).any(axis=1)]
     assert literal_values(model, readable, complete) == pytest.approx(model.predict(complete))
 
@@ -138,10 +138,10 @@ def test_a_summary_has_a_large_effect_of_a_level_that_the_sample_hardly_has(rare
     line = TreeRules(SIGMOID, ((),), np.array([[1, 0, 0.5, 0.0]]))
     model = Model(inputs, Number("price", 0.0, 400_000.0), (Ensemble((line,)),))
     sample = np.column_stack([np.linspace(50, 250, 500), np.arange(500) < rare_rows])
-    told = Explanation(model, sample, {})
-    (rare,) = told.rare_effects
+    explanation = Explanation(model, sample, {})
+    (rare,) = explanation.rare_effects
     assert rare.text(model, {}) == "+100,000 where shore is Yes"
-    for rule in told.readable.rules:
+    for rule in explanation.readable.rules:
         assert rule.line.levels == {1: {"Yes": pytest.approx(100_000, rel=0.05)}}
 
 

@@ -38,11 +38,13 @@ def test_trees_with_categories_gaps_and_timestamps(tmp_path, model):
         assert " and ".join(rule.conditions({})) in html.unescape(page)
 
 
-def test_on_the_surface_tied_inputs_follow():
+def test_on_the_surface_linked_inputs_follow():
     model, sample = tied_boxes()
     sample = np.tile(sample[sample[:, 2] == 100], (3, 1))
-    told = Explanation(model, sample, {})
-    found = surface(model, sample, told.case.row, told.influences, np.array([0, 1, 0, 0]))
+    explanation = Explanation(model, sample, {})
+    found = surface(
+        model, sample, explanation.case.row, explanation.influences, np.array([0, 1, 0, 0])
+    )
     assert (found.positions, found.followers) == ((1, 3), (0,))
     # The load is a tenth of the surface, which is the wall and twice the roof.
     assert found.predicted[0] == pytest.approx((np.array([250, 300, 400]) + 200) / 10)

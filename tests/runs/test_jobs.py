@@ -90,15 +90,15 @@ def test_slurms_grant_limits_the_cores(monkeypatch, granted, cores):
     assert usable_cores() == cores
 
 
-def test_slips_keep_the_files_lines_when_a_title_is_added(tmp_path):
+def test_gross_errors_keep_the_files_lines_when_a_title_is_added(tmp_path):
     def job():
         return make_jobs(load_config(write_config(tmp_path), sweep=False), tmp_path)[0]
 
     before = job()
     table = tmp_path / "table.csv"
     value = float(table.read_text().splitlines()[6].split(",")[-1])
-    record = fit(before).record.model_copy(update={"slips": before.slips_in([5])})
-    assert f"line 7 ({value:g})" in record.slips_sentence()
+    record = fit(before).record.model_copy(update={"gross_errors": before.gross_errors_in([5])})
+    assert f"line 7 ({value:g})" in record.gross_errors_sentence()
     table.write_text("A title\n" + table.read_text())
     assert job().id == before.id
-    assert f"line 8 ({value:g})" in job().relabel(record).slips_sentence()
+    assert f"line 8 ({value:g})" in job().relabel(record).gross_errors_sentence()

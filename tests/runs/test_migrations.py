@@ -32,4 +32,4 @@ def test_a_released_record_says_how_it_was_tested_and_what_was_dropped(split, ph
     stored["data"]["dropped_rows"] = 2
     record = Record(**migrated(stored))
     assert record.tested_on() == phrase
-    assert record.remarks() == ["Left out 2 of 42 rows: 2 with missing or wild cells."]
+    assert record.remarks() == ["Left out 2 of 42 rows: 2 with missing cells or outliers."]

@@ -48,7 +48,7 @@ def test_slips_of_any_size_are_named_and_do_not_set_the_targets_scale(factors):
 def test_slips_can_be_kept():
     inputs, targets, _ = plant()
     targets[17] *= 100
-    trained = fit(inputs, targets, rules=1, slips="keep")
+    trained = fit(inputs, targets, rules=1, gross_errors="keep")
     assert not len(trained.slips)
     assert trained.model.target.high == targets[17]
 

@@ -1,7 +1,4 @@
-"""Inputs that the other inputs fix, so that varying one alone describes no real case.
-
-The output calls them linked inputs.
-"""
+"""Linked inputs: those that other inputs fix, so that varying one alone describes no real case."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,18 +17,18 @@ _EXACT = 1e-6
 _CLOSE = 0.9
 _MOST_PARTNERS = 3
 _LEAST_ROWS = 20
-"""Among fewer, a close tie may be chance."""
+"""Among fewer, a close link may be chance."""
 
 
 @dataclass(frozen=True)
-class Tie:
+class Link:
     subject: int
     partners: tuple[int, ...]
     """The positions of the inputs that the subject follows from."""
     explained: float
     """The share of the subject's variance that a straight line in the partners explains."""
     equation: Equation | None = None
-    """Only for an exact tie."""
+    """Only for an exact link."""
 
     @property
     def positions(self) -> set[int]:
@@ -47,26 +44,26 @@ class Tie:
         return f"{subject} follows from {' and '.join(partners)} ({share})"
 
 
-def find_ties(model: Model, sample: Floats) -> list[Tie]:
-    """The exact linear ties among the rows' inputs, then the close ones."""
+def find_links(model: Model, sample: Floats) -> list[Link]:
+    """The exact linear links among the rows' inputs, then the close ones."""
     exact = exact_equations(model.inputs, sample)
-    ties = [Tie(each.subject, each.partners, 1.0, each) for each in exact]
-    for tie in sorted(_close_ties(model, sample), key=lambda tie: -tie.explained):
-        if not any(tie.positions <= set(group) for group in tied_groups(ties)):
-            ties.append(tie)
-    return ties
+    links = [Link(each.subject, each.partners, 1.0, each) for each in exact]
+    for link in sorted(_close_links(model, sample), key=lambda link: -link.explained):
+        if not any(link.positions <= set(group) for group in linked_groups(links)):
+            links.append(link)
+    return links
 
 
-def tied_groups(ties: Sequence[Tie]) -> list[list[int]]:
-    """The positions of inputs that ties connect, directly or through each other."""
+def linked_groups(links: Sequence[Link]) -> list[list[int]]:
+    """The positions of inputs that links connect, directly or through each other."""
     groups: list[set[int]] = []
-    for tie in ties:
-        joined = tie.positions.union(*(group for group in groups if group & tie.positions))
+    for link in links:
+        joined = link.positions.union(*(group for group in groups if group & link.positions))
         groups = [group for group in groups if not group & joined] + [joined]
     return sorted(sorted(group) for group in groups)
 
 
-def _close_ties(model: Model, sample: Floats) -> list[Tie]:
+def _close_links(model: Model, sample: Floats) -> list[Link]:
     """For each input, forward selection of the few other columns that explain most of it."""
     if len(sample) < _LEAST_ROWS:
         return []
@@ -75,7 +72,7 @@ def _close_ties(model: Model, sample: Floats) -> list[Tie]:
     owners = column_owners(model.inputs)[: spans[-1].stop]
     covariance = np.atleast_2d(np.cov(columns.T))
     variances = covariance.diagonal()
-    ties = []
+    links = []
     for j, span in enumerate(spans):
         total = variances[span].sum()
         left = covariance.copy()
@@ -90,6 +87,6 @@ def _close_ties(model: Model, sample: Floats) -> list[Tie]:
             left -= np.outer(left[best], left[best]) / left[best, best]
             explained = float(1 - left.diagonal()[span].sum() / total)
             if explained >= _CLOSE:
-                ties.append(Tie(j, tuple(sorted(partners)), min(explained, 1.0)))
+                links.append(Link(j, tuple(sorted(partners)), min(explained, 1.0)))
                 break
-    return ties
+    return links

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _AS_GOOD = 0.99
 _FEW_ROWS_DOMINATE = 2
-"""An RMSE of this many times the MAE comes from a few rows."""
+"""An RMSE of this many times the MAE may come from a few rows."""
 _WORTH_BLENDING = 0.04
 _BLEND = "--set model.blend=true --set model.effort=2.5 --set ensemble=12"
 
@@ -73,14 +73,21 @@ def _columns(rows: Mapping[str, "Scores"], metrics: Sequence[str]) -> dict[str, 
 
 def _advice(record: "Record") -> Iterator[str]:
     test, line = record.test, record.baseline.test
-    if test and line and test.rmse > _AS_GOOD * line.rmse:
+    if max(record.rules) == 1:
+        if record.config.model.rules == "auto":
+            yield "The model has a single rule, as more did no better in cross-validation."
+    elif test and line and test.rmse > _AS_GOOD * line.rmse:
         yield "On the test rows, the model is no better than a straight line."
-    if test and record.gross_errors and test.rmse > _FEW_ROWS_DOMINATE * test.mae:
-        yield "The test rows may hold such errors too. They count in full, and inflate the RMSE."
+    if test and test.rmse > _FEW_ROWS_DOMINATE * test.mae:
+        from anfis_cli.explain.large_errors import large_errors_sentence
+        from anfis_cli.runs.store import load_predictions
+
+        if sentence := large_errors_sentence(load_predictions(record.folder)["test"]):
+            yield sentence
     if test and test.r2 is not None and test.r2 <= 0:
         yield "It predicts the test rows no better than their mean would."
     if record.blend_gain >= _WORTH_BLENDING:
         yield (
-            f"A blend would probably lower the error by about {record.blend_gain:.0%}. "
-            f"For one, add: {_BLEND}"
+            "Blending several kinds of rules would probably lower the error by about "
+            f"{record.blend_gain:.0%}. To try it, add: {_BLEND}"
         )

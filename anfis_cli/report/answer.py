@@ -102,7 +102,7 @@ def _answer(contest: Contest, sections: list[Section], task_keys: list[str]) -> 
     sentences = [f"{_subject(contest)} has a {figures}.", *basis([row])]
     if contest.picked_on_test_rows:
         sentences.append(selection_sentence(len(contest.rows), contest.expected_rmse))
-    if line:
+    if line and any(max(run.rules) > 1 for run in row.runs):
         change = f"{abs(1 - error / line):.0%} {'lower' if error < line else 'higher'}"
         sentences.append(f"A straight line gets {amount(line)}, so the model's error is {change}.")
     sentences += coverage_sentences(row.runs)

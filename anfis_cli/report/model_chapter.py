@@ -1,6 +1,6 @@
 """The page's sections on one model: its readable rules, its own sets and rules, and its inputs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from anfis_cli.explain.links import Link
 from anfis_cli.explain.member_rules import Rule, how_to_read
 from anfis_cli.explain.readable import sample_targets
 from anfis_cli.explain.surface import surface
+from anfis_cli.model.model import Model
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.report import model_figures, surface_figures, tree_figures
 from anfis_cli.report.drawing import Plate
@@ -56,6 +57,7 @@ class ModelChapter:
 
 
 def model_chapter(run: Run, labels: Labels) -> ModelChapter:
+    run, labels = _labelled(run, labels)
     model, units = run.model, labels.units
     explanation = Explanation(model, run.sample, units, sample_targets(run))
     readable, first = explanation.readable, model.members[0]
@@ -65,7 +67,7 @@ def model_chapter(run: Run, labels: Labels) -> ModelChapter:
     )
     return ModelChapter(
         description=model.description,
-        target=model.target.name,
+        target=labels.titled(model.target.name),
         introduction=readable.introduction(),
         readable=[
             RuleRow(
@@ -92,6 +94,22 @@ def model_chapter(run: Run, labels: Labels) -> ModelChapter:
     )
 
 
+def _labelled(run: Run, labels: Labels) -> tuple[Run, Labels]:
+    """The run with its columns renamed as the page prints them, and labels for those names."""
+    names = {each.name: labels.column(each.name) for each in (*run.model.inputs, run.model.target)}
+
+    def renamed(model: Model) -> Model:
+        inputs = tuple(replace(each, name=names[each.name]) for each in model.inputs)
+        target = replace(model.target, name=names[model.target.name])
+        return replace(model, inputs=inputs, target=target)
+
+    units = {names[name]: unit for name, unit in labels.units.items() if name in names}
+    return (
+        replace(run, model=renamed(run.model), start=renamed(run.start)),
+        Labels({label: label for label in names.values()}, units),
+    )
+
+
 def _tree(explanation: Explanation, labels: Labels) -> list[Plate]:
     readable, plates = explanation.readable, []
     which = "The model's tree" if readable.is_model else "The small tree that imitates the model"
@@ -101,8 +119,8 @@ def _tree(explanation: Explanation, labels: Labels) -> list[Plate]:
         plates.append(Plate({"tree": figure}, caption))
     if sets := named_sets(readable.rules, explanation.sample):
         caption = (
-            "That tree's fuzzy sets. A set is one half at its thresholds, and its name says where "
-            "it lies among the training rows."
+            "That tree's fuzzy sets. A set's membership is 0.5 at its thresholds, and its name "
+            "shows where it lies among the training rows."
         )
         plates.append(Plate({"tree-sets": tree_figures.tree_sets(sets, labels)}, caption))
     return plates
@@ -127,7 +145,7 @@ def _importance(run: Run, explanation: Explanation, labels: Labels) -> Plate:
     )
     bars, groups = [], [each for each in explanation.influences if len(each.positions) > 1]
     for each in explanation.influences:
-        name = ", ".join(map(labels.column, explanation.names(each.positions)))
+        name = ", ".join(explanation.names(each.positions))
         if each in groups:
             number = f" {groups.index(each) + 1}" * (len(groups) > 1)
             caption += f" Linked inputs{number} move together, and count as one: {name}."
@@ -148,7 +166,7 @@ def _surface(run: Run, explanation: Explanation, labels: Labels) -> list[Plate]:
         "The prediction over the two inputs that matter most, with the others at typical values."
     )
     if found.followers:
-        names = ", ".join(map(labels.column, explanation.names(found.followers)))
+        names = ", ".join(explanation.names(found.followers))
         caption += f" Linked inputs follow, as in the training rows: {names}."
     if surface_figures.has_relief(run, found):
         panels = {"surface": surface_figures.surface_relief(run, found, labels), **panels}

@@ -35,8 +35,26 @@ def test_copied_rows(study):
     rng = np.random.default_rng(0)
     printed, reported, fresh = study(pd.concat([cases(rng, 200)] * 3), cases(rng, 1000))
     assert "Tested on random rows, with repeats kept together." in printed
-    assert "no better than a straight line" in printed
     assert reported == pytest.approx(fresh, rel=0.25)
+
+
+@pytest.mark.parametrize("rules", [1, 4])
+def test_a_straight_line_is_not_compared_with_itself(study, rules):
+    rng = np.random.default_rng(0)
+    old = cases(rng, 200, noise=0.1)
+    # A bend in the training rows alone, which only a model of several rules can learn.
+    old.loc[:159, "y"] += 8 * (old.b - 0.5) ** 2 - 2 / 3
+    printed, *_ = study(old, old, f"model.rules={rules}", "split.shuffle=false")
+    assert ("no better than a straight line" in printed) == (rules > 1)
+
+
+def test_a_typo_among_the_test_rows_is_named(study):
+    rng = np.random.default_rng(0)
+    old, last = cases(rng, 100, noise=0.05), ("model.rules=1", "split.shuffle=false")
+    assert "test row(s) make" not in study(old, old, *last)[0]
+    old.loc[94, "y"] = 55.5
+    printed, *_ = study(old, old, *last)
+    assert "1 test row(s) make 100% of the squared test error: data row 95 (55.5, " in printed
 
 
 def test_a_few_distinct_inputs(study):

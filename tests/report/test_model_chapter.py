@@ -1,4 +1,5 @@
 import html
+import re
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from anfis_cli.explain.surface import surface
 from anfis_cli.runs.store import load_run
 from tests.made_models import tied_boxes
 from tests.report.test_page import figure_texts, page_of
-from tests.support import train_run
+from tests.support import train_run, write_table
 
 
 def write_meter(path, rows=400):
@@ -32,10 +33,24 @@ def test_trees_with_categories_gaps_and_timestamps(tmp_path, model):
     assert "low: x ≤ 8" in texts["tree sets"]
     assert {"<lab>", "$annex$", "Hour of time"} <= set(texts["surface map"])
     assert ("The model's own rules" in page) == (model["partition"] == "boosted")
-    assert "<lab>" not in page and "A missing damp counts as" in page
-    assert "site is &lt;lab&gt;" in page
+    assert "<lab>" not in page and "A missing Damp counts as" in page
+    assert "Site is &lt;lab&gt;" in page
     for rule in Explanation(run.model, run.sample, {}).readable.rules:
-        assert " and ".join(rule.conditions({})) in html.unescape(page)
+        assert " and ".join(rule.conditions({})).lower() in html.unescape(page).lower()
+
+
+@pytest.mark.parametrize("partition", ["tree", "fcm"])
+def test_rule_sentences_use_the_pages_labels_and_units(anfis, tmp_path, partition):
+    write_table(tmp_path / "table.csv", names=("wall_area", "roof_pitch", "heat_load"))
+    units = {"roof_pitch": "deg", "heat_load": "kW"}
+    data = {"source": "table.csv", "target": "heat_load", "inputs": "all", "units": units}
+    config = {"data": data, "model": {"partition": partition, "rules": 4}}
+    anfis("report", train_run(tmp_path, config | {"labels": {"roof_pitch": "pitch <r>"}}))
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    rules = page[page.index("<h2>Rules") : page.index("<h2>Global")]
+    assert not re.search("wall_area|roof_pitch|heat_load|Pitch|<r>", rules)
+    assert "Heat load (kW) = " in rules and "× Wall area" in rules
+    assert re.search(r"pitch &lt;r&gt; ≤ \S+ deg", rules)
 
 
 def test_on_the_surface_linked_inputs_follow():

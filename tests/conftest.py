@@ -13,6 +13,9 @@ from tests.terminal import run as run_command
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 
+# Timed progress lines would make a command's messages depend on the machine's speed.
+os.environ["ANFIS_PROGRESS"] = "off"
+
 ROOT = Path(__file__).parent.parent
 
 

@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from anfis_cli import __version__, blas
-from anfis_cli.cli import console, stopping
+from anfis_cli.cli import console, heartbeat, stopping
 from anfis_cli.cli.explain import explain
 from anfis_cli.cli.export import export
 from anfis_cli.cli.fetch import fetch
@@ -55,19 +55,21 @@ def _show_version(asked: bool) -> None:
 
 @app.callback(context_settings={"help_option_names": ["-h", "--help"]})
 def _anfis(
+    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Train, sweep and rank ANFIS neuro-fuzzy regression models.
+    """Turn a table into an ANFIS (neuro-fuzzy) regression model, with rules that you can read.
 
     \b
-    Examples:
+    Start with your own table:
       anfis init houses.csv --target price > houses.yaml
       anfis train houses.yaml
-      anfis sweep configs/tlbo.yaml && anfis rank configs/tlbo.yaml
+      anfis explain houses.yaml
     """
+    context.with_resource(heartbeat.beating(context.invoked_subcommand or "anfis"))
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import time
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TextIO
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_last_message = 0.0
 
 
 def printable(text: object) -> str:
@@ -39,7 +41,14 @@ def discard(stream: TextIO | None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
+def last_message() -> float:
+    """When standard error was last written to, by the monotonic clock."""
+    return _last_message
+
+
 def write_error_stream(text: str) -> None:
+    global _last_message
+    _last_message = time.monotonic()
     try:
         if sys.stderr:
             sys.stderr.write(text)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from anfis_cli import steps
 from anfis_cli.cli import console
 from anfis_cli.cli.options import Out, Overrides, RunPath
 from anfis_cli.errors import InputError, suggestion
@@ -54,7 +55,9 @@ def export(
             f"several. For this format, name one of them: {', '.join(map(str, folders))}"
         )
     file = Output(output, "export", [chosen.suffix]) if output else None
-    content = chosen.render(*(Handover.of_run(load_run(each), console.note) for each in folders))
+    with steps.step(f"writing the {chosen.suffix} file"):
+        handovers = [Handover.of_run(load_run(each), console.note) for each in folders]
+        content = chosen.render(*handovers)
     if file is None:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()

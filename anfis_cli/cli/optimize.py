@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from anfis_cli import steps
 from anfis_cli.cli import console
 from anfis_cli.cli.options import Out, Overrides
 from anfis_cli.errors import InputError
@@ -109,7 +110,8 @@ def optimize(
         evaluations,
         seed,
     )
-    answer = best_designs(surrogates, question, top)
+    with steps.step("searching the designs"):
+        answer = best_designs(surrogates, question, top)
     shown = Presentation(surrogates, answer, level)
     if form == Format.table:
         console.show(shown.headline())

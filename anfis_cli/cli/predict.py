@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from anfis_cli import steps
 from anfis_cli.cli import console
 from anfis_cli.cli.options import Out, Overrides, RunPath
 from anfis_cli.cli.reading import TablePath, with_reading_options
@@ -90,6 +91,7 @@ def _figures(errors: Scores) -> str:
     return f"RMSE {rounded(errors.rmse)}, MAE {rounded(errors.mae)}{fit}{''.join(shares)}"
 
 
+@steps.step("predicting")
 def _write(output: Output | None, table: "FileTable", names: list[str], blocks: "Extended") -> None:
     from anfis_cli.tables.writing import csv_pieces, write_workbook
 

@@ -1,4 +1,4 @@
-"""Progress on standard error: a live bar on a terminal, and plain lines elsewhere."""
+"""The progress of training and downloads: a live bar on a terminal, and plain lines elsewhere."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -6,19 +6,20 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from anfis_cli.cli import console
+from anfis_cli import steps
+from anfis_cli.cli import console, heartbeat
 from anfis_cli.text.numbers import rounded
 
 if TYPE_CHECKING:
+    from rich.live import Live
+
     from anfis_cli.runs.jobs import AnyJob
     from anfis_cli.runs.record import PartScores
     from anfis_cli.sweep.running import Outcome
 
-Bar = Callable[[float, str], None]
-
 
 def note_compiling() -> None:
-    console.note("compiling for this machine; later runs start at once")
+    console.note("compiling for this machine, which is needed only once")
 
 
 def score(record: "PartScores") -> tuple[float, str]:
@@ -28,44 +29,57 @@ def score(record: "PartScores") -> tuple[float, str]:
 
 
 @contextmanager
-def bar() -> Iterator[Bar]:
-    """Yield a function of the share done and a text. Without a terminal it does nothing."""
-    if not console.is_interactive():
-        yield lambda share, text: None
-        return
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+def bar(name: str) -> Iterator[steps.Step]:
+    """A step that a terminal shows as a live bar. In a log, the heartbeat shows it."""
+    with steps.step(name) as step:
+        if not console.is_interactive():
+            yield step
+            return
+        display = _live_bar(step)
+        heartbeat.paused.set()
+        try:
+            display.start()
+            yield step
+        finally:
+            with suppress(OSError):  # the terminal may be gone by now
+                display.stop()
+            heartbeat.paused.clear()
 
-    columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    progress = Progress(*columns, console=console.terminal(), transient=True)
-    task = progress.add_task("", total=1)
-    try:
-        progress.start()
-        # Short of 1, at which Rich would stop the clock after the first stage.
-        yield lambda share, text: progress.update(
-            task, completed=min(share, 0.999), description=console.printable(text)
-        )
-    finally:
-        with suppress(OSError):  # the terminal may be gone by now
-            progress.stop()
+
+def _live_bar(step: steps.Step) -> "Live":
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+    from rich.table import Table
+    from rich.text import Text
+
+    began = time.monotonic()
+
+    def render() -> Table:
+        elapsed = timedelta(seconds=int(time.monotonic() - began))
+        text = console.printable(f"{elapsed} {heartbeat.describe(steps.current())}")
+        line = Table.grid(padding=(0, 1))
+        line.add_row(ProgressBar(1, step.share or 0, width=20), Text(text, no_wrap=True))
+        return line
+
+    return Live(console=console.terminal(), transient=True, get_renderable=render)
 
 
 @contextmanager
 def download(file: str) -> Iterator[Callable[[float], None]]:
     console.note(f"Downloading {file}")
-    with bar() as show:
-        yield lambda share: show(share, file)
+    with bar(file) as step:
+        yield lambda share: setattr(step, "share", share)
 
 
 class FitProgress:
-    def __init__(self, show: Bar) -> None:
-        self._show = show
-        self._stage = ""
+    def __init__(self, step: steps.Step) -> None:
+        self._step = step
 
     def __call__(self, stage: str, share: float, rmse: float | None) -> None:
-        if stage != self._stage and not console.is_interactive():
-            self._stage = stage
+        if stage != self._step.name and not console.is_interactive():
             console.note(f"training: {stage}")
-        self._show(share, stage if rmse is None else f"{stage}: training RMSE {rounded(rmse)}")
+        self._step.name, self._step.share = stage, share
+        self._step.detail = "" if rmse is None else f"training RMSE {rounded(rmse)}"
 
 
 class SweepProgress:
@@ -84,13 +98,13 @@ class SweepProgress:
             self._count(outcome)
 
     def follow(self, outcomes: Iterator["Outcome"]) -> None:
-        with bar() as show:
-            self._began = time.monotonic()
-            show(len(self.outcomes) / self._total, f"{len(self.outcomes)}/{self._total} runs")
+        with bar(f"{len(self.outcomes)}/{self._total} runs") as step:
+            self._began, step.share = time.monotonic(), len(self.outcomes) / self._total
             for outcome in outcomes:
                 self._count(outcome)
                 done, outlook = f"{len(self.outcomes)}/{self._total}", self._outlook(outcome)
-                show(len(self.outcomes) / self._total, ", ".join([f"{done} runs", *outlook]))
+                step.name, step.detail = f"{done} runs", ", ".join(outlook)
+                step.share = len(self.outcomes) / self._total
                 if outcome.state == "failed" or not console.is_interactive():
                     result = (
                         "; ".join([score(outcome.record)[1], *outlook])

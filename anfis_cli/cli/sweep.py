@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from anfis_cli import steps
 from anfis_cli.cli import console, options, preparing, progress, stopping
 from anfis_cli.errors import InputError
 from anfis_cli.runs.lookup import DEFAULT_OUT, command_line
@@ -61,7 +62,8 @@ def sweep(
         from anfis_cli.sweep.schedule import shard as shard_of
 
         jobs = shard_of(jobs, *part)
-    reused = {job.folder: (job, r) for job in jobs if not force and (r := running.finished(job))}
+    stored = [] if force else steps.counted("checking the stored runs", jobs)
+    reused = {job.folder: (job, record) for job in stored if (record := running.finished(job))}
     pending = []
     if unfinished := [job for job in jobs if job.folder not in reused]:
         # Only now, as a finished sweep is checked without loading the training code.
@@ -110,8 +112,9 @@ def _local(jobs: list["AnyJob"], cores: int | None) -> Iterator["Pool"]:
         from anfis_cli.training.compiling import compile_for
 
         # Once here, so that the workers find it compiled.
-        for job in jobs:
-            compile_for(job.settings, progress.note_compiling)
+        with steps.step("loading the compiled code"):
+            for job in jobs:
+                compile_for(job.settings, progress.note_compiling)
         yield Pool(workers.perform, slots, threads=cores // slots)
 
 

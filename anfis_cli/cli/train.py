@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from anfis_cli import steps
 from anfis_cli.cli import console, options, preparing, progress, stopping
 from anfis_cli.cli.run_summary import show_run
 from anfis_cli.errors import AnfisError, InputError
@@ -78,11 +79,13 @@ def _perform(job: "AnyJob", threads: int) -> "Run | BaselineRun":
 
     if isinstance(job, BaselineJob):
         console.note(f"fitting the baseline {job.baseline.shown_name}")
-        return attempt(job, threads)
-    compile_for(job.settings, progress.note_compiling)
-    with progress.bar() as show:
+        with steps.step(f"fitting {job.baseline.shown_name}"):
+            return attempt(job, threads)
+    with steps.step("loading the compiled code"):
+        compile_for(job.settings, progress.note_compiling)
+    with progress.bar("preparing the rows") as step:
         try:
-            return attempt(job, threads, progress.FitProgress(show))
+            return attempt(job, threads, progress.FitProgress(step))
         except AnfisError as error:
             # Subtractive clustering learns only now that its rule base is too large.
             raise error.__cause__ if isinstance(error.__cause__, InputError) else error from None

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from anfis_cli import steps
 from anfis_cli.config.fields import ColumnKey
 from anfis_cli.config.schema import DataSettings, SplitSettings
 from anfis_cli.datasets import mackey_glass, screening
@@ -54,6 +55,7 @@ def reading_of(data: DataSettings) -> Reading:
     return Reading(**data.model_dump(include={key.name for key in fields(Reading)}))
 
 
+@steps.step("loading the data")
 def load_dataset(
     data: DataSettings,
     split: SplitSettings,

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from anfis_cli import steps
 from anfis_cli.datasets import screening
 from anfis_cli.datasets.checks import Inspection, require_numeric_target
 from anfis_cli.datasets.relations import agreement
@@ -54,6 +55,7 @@ class Starter:
     """The one that runs it."""
 
 
+@steps.step("examining the columns")
 def starter_config(
     table: FileTable,
     source: str,

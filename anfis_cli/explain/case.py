@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from anfis_cli import steps
 from anfis_cli.arrays import Floats
 from anfis_cli.errors import InputError
 from anfis_cli.explain import effects
@@ -60,6 +61,7 @@ class Case:
         return with_familiarity(self.model, self.sample)
 
     @cached_property
+    @steps.step("working out what each input adds")
     def contributions(self) -> tuple[float, list[tuple[list[int], float]]]:
         """The average prediction, and what each input or linked group adds, the largest first."""
         groups = input_groups(self.model, self.links)

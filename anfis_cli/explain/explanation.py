@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from anfis_cli import steps
 from anfis_cli.arrays import Floats
 from anfis_cli.errors import InputError
 from anfis_cli.explain import effects
@@ -51,26 +52,32 @@ class Explanation:
         _ = self.varied, self.case.predicted
 
     @cached_property
+    @steps.step("putting the rules into words")
     def readable(self) -> Readable:
         return readable_rules(self.model, self.sample, self.observed)
 
     @cached_property
+    @steps.step("describing the model's own rules")
     def member_rules(self) -> list[Rule]:
         return describe_rules(self.model, self.sample, self.units, self.member - 1)
 
     @cached_property
+    @steps.step("finding linked inputs")
     def links(self) -> list[Link]:
         return find_links(self.model, self.sample)
 
     @cached_property
+    @steps.step("measuring each input's importance")
     def influences(self) -> list[Influence]:
         return influences(self.model, self.sample, self.links)
 
     @cached_property
+    @steps.step("looking for rare effects")
     def rare_effects(self) -> list[RareEffect]:
         return rare_effects(self.model, self.sample, self.influences)
 
     @cached_property
+    @steps.step("measuring each input's importance")
     def importance(self) -> dict[int, float]:
         """Of each input alone, by position, the largest first."""
         changes = effects.importance(self.model, self.sample).tolist()
@@ -91,6 +98,7 @@ class Explanation:
         return list(dict.fromkeys(find_input(self.model, name, "--vary") for name in self.vary))
 
     @cached_property
+    @steps.step("measuring each input's effect")
     def input_effects(self) -> list[InputEffect]:
         """Around the case."""
         model, sample, row = self.model, self.sample, self.case.row

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from anfis_cli import steps
 from anfis_cli.model.scores import METRIC_NAMES
 from anfis_cli.ranking.basis import basis, repeats_phrase
 from anfis_cli.ranking.groups import METHOD, POPULATION
@@ -56,6 +57,7 @@ class Section:
         return [*self.basis, *self.verdicts, *self.caveats]
 
 
+@steps.step("testing the differences")
 def sections(tables: list[ScoreTable]) -> list[Section]:
     keys = distinguishing_keys(tables)
     return [

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from anfis_cli import steps
 from anfis_cli.errors import InputError
 from anfis_cli.model.scores import RELATIVE_METRICS
 from anfis_cli.ranking import groups
@@ -54,7 +55,8 @@ def rank_sources(
     files = list(dict.fromkeys(filter(is_metrics_file, sources)))
     ranking = Ranking()
     if stores := [source for source in sources if source not in files]:
-        found = collect(stores, out, overrides, verify)
+        with steps.step("reading the runs"):
+            found = collect(stores, out, overrides, verify)
         _read_predictions(found, verify or not set(metrics).isdisjoint(RELATIVE_METRICS))
         if found.superseded:
             notify(f"Left out {found.superseded:,} stale runs that newer ones have replaced.")
@@ -72,7 +74,7 @@ def rank_sources(
 def _read_predictions(found: Collection, all_metrics: bool) -> None:
     """Predictions are needed to pool folds, and to give old records the newer metrics."""
     intact = []
-    for run in found.runs:
+    for run in steps.counted("reading the predictions", found.runs):
         try:
             if run.config.split.folds:
                 RunFolder(run.folder).read(ROWS)
@@ -82,6 +84,7 @@ def _read_predictions(found: Collection, all_metrics: bool) -> None:
     found.runs = intact
 
 
+@steps.step("scoring the runs")
 def _rank_runs(
     found: Collection,
     by: str | None,

@@ -9,7 +9,7 @@ from itertools import count
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
-from anfis_cli import __version__
+from anfis_cli import __version__, steps
 from anfis_cli.ranking.latex import as_latex
 from anfis_cli.ranking.sections import gaps_sentence, sections
 from anfis_cli.ranking.table import ScoreTable
@@ -42,10 +42,22 @@ def build_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["data_url"] = _data_url
     with journal_style():
-        chapters = [chapter(answer, MOST_CONVERGENCE_PLATES // len(drawn)) for answer in drawn]
+        with steps.step("analysing the models"):
+            chapters = [chapter(each, MOST_CONVERGENCE_PLATES // len(drawn)) for each in drawn]
         plates = [plate for each in chapters for plate in each.plates]
+        panels = [
+            (f"{stem}-{plates.index(plate) + 1:02}-{name}", figure)
+            for each, stem in zip(chapters, _file_stems(drawn), strict=True)
+            for plate in each.plates
+            for name, figure in plate.panels.items()
+        ]
+        urls: dict[Figure, str] = {}
+        figures: dict[str, bytes] = {}
+        for name, figure in steps.counted("drawing the figures", panels):
+            urls[figure] = _data_url(figure)
+            figures |= {f"{name}.{kind}": render(figure, kind) for kind in formats}
+        environment.filters["data_url"] = urls.__getitem__
         html = environment.get_template("page.html").render(
             names=sorted({run.config.name for run in runs}),
             runs=len(runs),
@@ -56,13 +68,6 @@ def build_page(
             chapters=chapters,
             plates=plates,
         )
-        figures = {
-            f"{stem}-{plates.index(plate) + 1:02}-{name}.{kind}": render(figure, kind)
-            for each, stem in zip(chapters, _file_stems(drawn), strict=True)
-            for plate in each.plates
-            for name, figure in plate.panels.items()
-            for kind in formats
-        }
     return Page(html, figures)
 
 

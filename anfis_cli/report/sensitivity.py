@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from anfis_cli import steps
 from anfis_cli.explain.links import find_links, linked_groups
 from anfis_cli.explain.sensitivity import POINTS, sobol_indices, strongest_correlation
 from anfis_cli.report.drawing import COLOURS, Plate, legend_below, panel, short
@@ -12,6 +13,7 @@ MOST_BARS = 15
 _CORRELATED = 0.5
 
 
+@steps.step("estimating the Sobol indices")
 def sensitivity_plate(run: Run, labels: Labels) -> Plate | None:
     model, sample = run.model, run.sample
     if len(model.inputs) == 1:

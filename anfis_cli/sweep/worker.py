@@ -5,6 +5,9 @@ import pickle
 import queue
 import sys
 import threading
+import time
+
+_REPORT_SECONDS = 0.25
 
 
 def serve() -> None:
@@ -29,18 +32,32 @@ def serve() -> None:
     import anfis_cli.runs.fitting  # noqa: F401
     from anfis_cli.sweep.attempt import attempt, cause_of
 
-    while True:
-        request = inbox.get()
+    sending, reported = threading.Lock(), ("", 0.0)
+
+    def send(message: object) -> None:
         try:
-            reply: object = attempt(*pickle.loads(request))
+            with sending:
+                pickle.dump(message, replies)
+                replies.flush()
+        except BrokenPipeError:
+            os._exit(0)
+
+    def report(stage: str, share: float, rmse: float | None) -> None:
+        """A tuple is progress, and anything else is the job's result."""
+        nonlocal reported
+        if stage != reported[0] or time.monotonic() > reported[1] + _REPORT_SECONDS:
+            reported = stage, time.monotonic()
+            send((stage, float(share)))
+
+    while True:
+        request, reported = inbox.get(), ("", 0.0)
+        try:
+            job, threads = pickle.loads(request)
+            reply: object = attempt(job, threads, report)
         except Exception as error:
             reply = cause_of(error)
         sys.stdout.flush()
-        try:
-            pickle.dump(reply, replies)
-            replies.flush()
-        except BrokenPipeError:
-            os._exit(0)
+        send(reply)
 
 
 if __name__ == "__main__":

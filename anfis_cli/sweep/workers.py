@@ -13,7 +13,7 @@ from contextlib import suppress
 
 import joblib
 
-from anfis_cli import blas
+from anfis_cli import blas, steps
 from anfis_cli.runs.jobs import AnyJob
 from anfis_cli.runs.run import BaselineRun, Run
 from anfis_cli.sweep.attempt import RunFailed
@@ -42,7 +42,9 @@ class Workers:
             # Wrapped in bytes, so that the worker can receive it without importing anything.
             pickle.dump(pickle.dumps((job, threads)), process.stdin)
             process.stdin.flush()
-            reply = pickle.load(process.stdout)
+            with steps.step(name := job.label or job.id) as step:
+                while isinstance(reply := pickle.load(process.stdout), tuple):
+                    step.name, step.share = f"{name}: {reply[0]}", reply[1]
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             with suppress(subprocess.TimeoutExpired):
                 process.wait(5)

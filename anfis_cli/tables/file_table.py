@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from anfis_cli import steps
 from anfis_cli.arrays import Indices
 from anfis_cli.errors import InputError
 from anfis_cli.tables import footer, layout, limits
@@ -25,7 +26,8 @@ _FOOTER_WINDOW = 200
 
 class FileTable(Table):
     def __init__(self, path: Path, reading: Reading) -> None:
-        self.source = source = open_source(path, reading)
+        with steps.step(f"opening {path}"):
+            self.source = source = open_source(path, reading)
         super().__init__(source.label, reading)
         self.line_word = "line" if source.separator else "row"
         self._dates: dict[str, DateEvidence] = {}
@@ -67,6 +69,14 @@ class FileTable(Table):
         return f" If it has more than one, set {key('separator')}." if len(self.names) == 1 else ""
 
     def blocks(self) -> Iterator[Block]:
+        with steps.step(f"reading {self.label}") as step:
+            rows = 0
+            for block in self._blocks():
+                yield block
+                rows += len(block.lines)
+                step.detail = f"{rows:,} rows so far"
+
+    def _blocks(self) -> Iterator[Block]:
         """The last rows are held back, since only the end shows whether they are a footer."""
         window = _FOOTER_WINDOW + (self.reading.footer or 0)
         held: list[Row] = []

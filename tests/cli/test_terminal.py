@@ -39,7 +39,7 @@ def test_train_shows_a_bar_in_place_of_log_lines(anfis, tmp_path):
 def test_a_sweep_shows_a_bar_in_place_of_log_lines(anfis, tmp_path):
     write_config(tmp_path, {"sweep": {"model.rules": [1, 2]}})
     shown = anfis("sweep", "config.yaml", "--jobs", 1, terminal=True).stdout
-    assert "2/2 runs, best test RMSE" in shown and "[1/2]" not in shown
+    assert "2/2 runs (100%), best test RMSE" in shown and "[1/2]" not in shown
     assert "2 trained, 0 reused, 0 failed" in after_the_bar(shown)
 
 

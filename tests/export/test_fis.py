@@ -68,11 +68,17 @@ def test_fuzzylite_and_the_stated_steps_agree_with_predict(name, tmp_path):
     assert disagreement(model, rows, fuzzylite(content, model, rows, tmp_path)) < tolerance
 
 
-@pytest.mark.parametrize("name", ["tree", "boosted", "metered gaussian"])
-def test_the_form_for_fuzzylite_is_exact(name, tmp_path):
-    _, model, rows = case(name, 300)
-    outputs = fuzzylite(FORMATS["fuzzylite"].render(handover(model)), model, rows, tmp_path)
-    assert disagreement(model, rows, outputs) < 1e-9
+def test_one_file_with_raised_weights_is_exact_in_both_octave_and_fuzzylite(tmp_path):
+    models = [MODELS[name] for name in ("tree", "boosted", "metered gaussian")]
+    models.append(one_input_model("gaussian", [-1.0, 1.0], [6.0, 6.0]))
+    cases = []
+    for model in models:
+        content = FORMATS["fuzzylite"].render(handover(model))
+        _, rows = random_cases(model, 300, beyond=0.3 * model.takes_gaps)
+        assert disagreement(model, rows, fuzzylite(content, model, rows, tmp_path)) < 1e-9
+        cases.append((content, model, rows[:10]))
+    for (_, model, rows), outputs in zip(cases, octave(cases, tmp_path), strict=True):
+        assert disagreement(model, rows, outputs) < 1e-9
 
 
 def test_the_steps_are_in_the_file_and_told_to_the_user():

@@ -78,5 +78,5 @@ def _note_faint_rules(handover: Handover, unscaled: Unscaled, rules: Rules) -> N
         handover.notify(
             "This file is for MATLAB and Octave. fuzzylite ignores rules that fire below "
             f"{FUZZYLITE_FAINTEST:g}, and would be wrong on {wrong.sum()} of {len(wrong)} training "
-            "rows. For that program, use --format fuzzylite."
+            "rows. --format fuzzylite gives one file that is exact in both fuzzylite and Octave."
         )

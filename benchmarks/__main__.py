@@ -1,4 +1,4 @@
-"""`python -m benchmarks [--quick] [NAME...]` prints the tables of docs/results.md and speed.md."""
+"""`python -m benchmarks [--quick] [NAME...]` prints the tables of measured figures in docs/."""
 
 import argparse
 from importlib import import_module
@@ -10,6 +10,7 @@ BY_MODULE = {
     "beside_catboost": ["train_public", "train_generated", "estimator"],
     **{name: [name] for name in ("objectives", "scaling", "commands", "suite", "gaps")},
     "readable": ["readable", "rule_counts"],
+    "designs": ["designs"],
     **{name: [name] for name in ("accuracy", "searches", "bounds", "contributions")},
 }
 MODULES = {name: module for module, names in BY_MODULE.items() for name in names}

@@ -27,7 +27,8 @@ def render(handover: Handover) -> bytes:
         "_VARIABLES": [
             {"input": names.index(column_name(each))} | _encoding(each) for each in model.inputs
         ],
-        "_OUTPUT": _encoding(model.target) | {"limits": model.bounds},
+        "_OUTPUT": _encoding(model.target)
+        | {"limits": model.bounds, "low": model.target.low, "high": model.target.high},
         "_PATTERNS": [
             asdict(each) | {"positions": each.positions, "reason": each.reason(model.inputs)}
             for each in (model.familiarity.patterns if model.familiarity else ())

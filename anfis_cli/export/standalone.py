@@ -48,6 +48,7 @@ def intervals(rows: Rows, level: float = 0.9) -> list[dict[str, Any]]:
         predicted = _prediction(x)
         spread = math.exp(_output(_UNCERTAINTY["log_spread"], [*x, _scaled(_OUTPUT, predicted)]))
         spread *= _UNCERTAINTY["widening"] if unusual else 1
+        spread = max(spread, (_OUTPUT["low"] - predicted) / 2, (predicted - _OUTPUT["high"]) / 2)
         low, high = (_held(_OUTPUT, predicted + factor * spread) for factor in (below, above))
         found.append({"predicted": predicted, "low": low, "high": high, "unusual": unusual})
     return found

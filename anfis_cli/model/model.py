@@ -107,6 +107,9 @@ class Model:
         for first in range(0, len(inputs), _BLOCK_ROWS):
             block = slice(first, first + _BLOCK_ROWS)
             spread[block] *= self.spread(inputs[block], predicted[block])
+        # No training row shows how well the model does beyond the training targets.
+        beyond = np.abs(predicted - np.clip(predicted, self.target.low, self.target.high))
+        spread = np.maximum(spread, beyond / 2)
         lows, highs = self.bounded(predicted + np.outer([low, high], spread))
         return Intervals(predicted, lows, highs, unusual)
 

@@ -123,6 +123,8 @@ class _Calculation:
         spread = f"EXP({logarithm})"
         if patterns:
             spread += f"*IF(SUM({span(patterns)})>0,{constant(model.familiarity.widening)},1)"
+        low, high = constant(model.target.low), constant(model.target.high)
+        spread = f"MAX({spread},({low}-{prediction})/2,({prediction}-{high})/2)"
         is_level = f"AND(N({level_cell})>0,N({level_cell})<1)"
         return tuple(
             steps.add(

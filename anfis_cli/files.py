@@ -46,7 +46,7 @@ class Output:
             raise InputError(f"{path}: the name must end in {' or '.join(suffixes)}.")
         if exists and self._destination.stat().st_size and not self._is_own():
             raise InputError(
-                f"{path} exists already, and is not as `anfis {command}` left it. "
+                f"{path} exists already, and is not an unchanged output of `anfis {command}`. "
                 "Choose another name, or remove it first."
             )
 

@@ -44,7 +44,7 @@ def test_only_a_commands_own_unchanged_output_is_replaced(tmp_path):
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"again")
     with pytest.raises(InputError, match="would overwrite an input"):
         Output(path, "predict", [".csv"], inputs=[tmp_path / "gone.csv", path])
-    with pytest.raises(InputError, match="not as `anfis export` left it"):
+    with pytest.raises(InputError, match="not an unchanged output of `anfis export`"):
         Output(path, "export", [".csv"])
     path.write_bytes(b"edits")
     with pytest.raises(InputError, match="exists already"):

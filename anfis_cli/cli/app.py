@@ -97,7 +97,7 @@ def _run() -> int:
     except AnfisError as error:
         return _fail(str(error), 2 if isinstance(error, InputError) else 1)
     except UnicodeEncodeError as error:
-        return _fail(f"this locale cannot spell {error.object!r:.200}. Set PYTHONUTF8=1.", 2)
+        return _fail(f"this locale cannot encode {error.object!r:.200}. Set PYTHONUTF8=1.", 2)
     except MemoryError:
         return _fail("out of memory. Use fewer rows, rules or --jobs.", 1)
     except RuntimeError as error:

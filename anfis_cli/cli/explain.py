@@ -14,7 +14,7 @@ At = Annotated[
     typer.Option(
         "--at",
         metavar="NAME=VALUE",
-        help="An input of your own case. An empty value is a missing one. Repeatable.",
+        help="Set an input of the case to explain. NAME= means missing. Repeatable.",
     ),
 ]
 Effects = Annotated[
@@ -27,11 +27,11 @@ Vary = Annotated[
     ),
 ]
 OwnRules = Annotated[
-    bool, typer.Option("--rules", help="Show the model's own rules, however many they are.")
+    bool, typer.Option("--rules", help="Show all the model's rules, not a summary.")
 ]
 Member = Annotated[
     int | None,
-    typer.Option("--member", metavar="N", help="Show the own rules of this member of an ensemble."),
+    typer.Option("--member", metavar="N", help="Show the rules of this member of an ensemble."),
 ]
 
 
@@ -46,17 +46,17 @@ def explain(
     out: Out = DEFAULT_OUT,
     overrides: Overrides = None,
 ) -> None:
-    """Show how good a model is, what matters most to it, and its rules in words.
+    """Show a model's error, its main inputs and its rules in words.
 
-    With --at, explain one case: the inputs given, and typical values for the rest. Effects are
-    taken around that case.
+    With --at, explain one prediction. The inputs that you do not give take typical values, and
+    --effects and --vary start from that case.
 
     \b
     Examples:
-      anfis explain RUN
-      anfis explain RUN --at glazing_area=0.25 --at overall_height=7
-      anfis explain RUN --at orientation=3 --vary glazing_area
-      anfis explain RUN --rules --effects
+      anfis explain energy.yaml
+      anfis explain energy.yaml --at glazing_area=0.25 --at overall_height=7
+      anfis explain energy.yaml --at orientation=3 --vary glazing_area
+      anfis explain energy.yaml --rules --effects
     """
     from anfis_cli.cli import explain_sections as sections
     from anfis_cli.explain.explanation import Explanation

@@ -168,11 +168,11 @@ def _quality(explanation: Explanation, record: Record) -> str:
     rows = {
         "test": f"Tested on {record.tested_on()} ({scores.rows:,} rows)",
         "validation": f"Not tested. On {scores.rows:,} validation rows",
-        "train": "Not tested. On its own training rows, which flatters it",
+        "train": "Not tested. On its training rows, where errors are optimistic",
     }[part]
     error = with_unit(rounded(scores.rmse, 3), explanation.model.target.name, explanation.units)
     r2 = "" if scores.r2 is None else f", R² {scores.r2:.3f}"
-    return f"{rows}: RMSE {error}{r2}. A straight line has {rounded(line.rmse, 3)}."
+    return f"{rows}: RMSE {error}{r2}. A straight line has RMSE {rounded(line.rmse, 3)}."
 
 
 def _show_influences(explanation: Explanation) -> None:

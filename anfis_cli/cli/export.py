@@ -15,7 +15,9 @@ from anfis_cli.runs.lookup import DEFAULT_OUT, find_runs
 
 FormatName = Annotated[
     str | None,
-    typer.Option("--format", metavar="|".join(FORMATS), help="Default: by the output's suffix."),
+    typer.Option(
+        "--format", metavar="|".join(FORMATS), help="Default: from the suffix of --output."
+    ),
 ]
 OutputPath = Annotated[
     Path | None,
@@ -32,8 +34,8 @@ def export(
 ) -> None:
     """Write a model as a file that works without this tool.
 
-    Every format takes and gives your own units. Given a folder or config with one run per target,
-    the workbook holds them all.
+    Inputs and predictions are in your own units. Given a folder or config with one run per
+    target, the workbook holds them all.
 
     \b
     Examples:
@@ -41,7 +43,7 @@ def export(
       anfis export RUN --format python --output model.py    a module with predict(rows)
       anfis export RUN --format fis --output model.fis      for MATLAB and Octave
       anfis export RUN --format latex --output model.tex    the rules and their formula
-      anfis export RUN --format fuzzylite > model.fis       the .fis, keeping faint rules alive
+      anfis export RUN --format fuzzylite > model.fis       for fuzzylite and Octave
     """
     from anfis_cli.export.handover import Handover
     from anfis_cli.files import Output

@@ -8,17 +8,23 @@ import typer
 from anfis_cli.cli import console, progress
 from anfis_cli.datasets.catalogue import BUILT_IN
 from anfis_cli.errors import AnfisError, InputError, suggestion
+from anfis_cli.files import Output
 
 
 def fetch(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: every set.")
+        list[str] | None,
+        typer.Argument(metavar="NAME", help="Built-in data sets. Default: all."),
     ] = None,
     source: Annotated[
         Path | None,
-        typer.Option("--from", metavar="FILE", help="Take a file or archive obtained by hand."),
+        typer.Option("--from", metavar="FILE", help="Use a file or archive that you downloaded."),
     ] = None,
     show_list: Annotated[bool, typer.Option("--list", help="List the built-in sets.")] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Also save one set as .csv or .xlsx."),
+    ] = None,
 ) -> None:
     """Download, verify and cache the built-in data sets.
 
@@ -28,6 +34,7 @@ def fetch(
     Examples:
       anfis fetch --list
       anfis fetch enb2012 concrete
+      anfis fetch enb2012 --output energy.xlsx
       anfis fetch enb2012 --from ~/Downloads/energy+efficiency.zip
     """
     from anfis_cli.datasets.download import adopt, obtain
@@ -41,6 +48,9 @@ def fetch(
             )
     if source and (show_list or not any(BUILT_IN[name].published for name in wanted)):
         raise InputError("--from takes a published set's file, and does not go with --list.")
+    if output and (show_list or len(wanted) > 1):
+        raise InputError("--output takes one set, as in: anfis fetch enb2012 --output energy.xlsx")
+    file = Output(output, "fetch", [".csv", ".xlsx"]) if output else None
     if show_list:
         _list(wanted)
     elif source:
@@ -57,6 +67,12 @@ def fetch(
                 failed = True
         if failed:
             raise typer.Exit(1)
+    if file:
+        from anfis_cli.datasets.spreadsheet import write_spreadsheet
+
+        with file.writing() as temporary:
+            write_spreadsheet(wanted[0], temporary)
+        console.note(f"Wrote {output}")
 
 
 def _list(names: list[str]) -> None:

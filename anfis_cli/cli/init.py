@@ -28,23 +28,26 @@ def init(
     ],
     excluded: Annotated[
         list[str] | None,
-        typer.Option("--exclude", metavar="COLUMN", help="A column that is no input. Repeatable."),
+        typer.Option("--exclude", metavar="COLUMN", help="Leave this column out. Repeatable."),
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="A .yaml file for the config."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="A .yaml file. Default: standard output."
+        ),
     ] = None,
     *,
     reading: Reading,
 ) -> None:
-    """Print a commented config for your own table.
+    """Write a config for your own spreadsheet or CSV file.
 
-    It leaves out, and says why, the columns that should not be inputs.
+    Columns that should not be inputs, such as row numbers or copies of the target, are left out,
+    each with the reason. The config runs as it is, and its comments show what you can change.
 
     \b
     Examples:
       anfis init houses.csv --target price > houses.yaml
-      anfis init tests.xlsx --sheet Results --target 9 --output configs/tests.yaml
+      anfis init tests.xlsx --sheet Results --target 9 --output tests.yaml
     """
     from anfis_cli.datasets.starter import starter_config
     from anfis_cli.tables.file_table import FileTable

@@ -31,19 +31,21 @@ def _repeatable(name: str, metavar: str, help: str) -> Any:
 def optimize(
     runs: Annotated[
         list[Path],
-        typer.Argument(metavar="RUN...", help="Runs, folders or configs: one run for each target."),
+        typer.Argument(metavar="RUN", help="Runs, folders or configs: one run for each target."),
     ],
     minimize: Annotated[
         list[str] | None, _repeatable("--minimize", "EXPR", "A weighted sum of targets and inputs.")
     ] = None,
-    maximize: Annotated[list[str] | None, _repeatable("--maximize", "EXPR", "Likewise.")] = None,
+    maximize: Annotated[
+        list[str] | None, _repeatable("--maximize", "EXPR", "As --minimize.")
+    ] = None,
     where: Annotated[
         list[str] | None,
-        _repeatable("--where", "RULE", "Such a sum against a number, or NAME = LEVEL."),
+        _repeatable("--where", "RULE", "A constraint, as in 'area >= 120' or 'roof = flat'."),
     ] = None,
     free: Annotated[
         list[str] | None,
-        _repeatable("--free", "NAME[=LOW:HIGH]", "Let an input take any value in its range."),
+        _repeatable("--free", "NAME[=LOW:HIGH]", "Let an input vary freely within its range."),
     ] = None,
     allow_unusual: Annotated[
         bool, typer.Option("--allow-unusual", help="Allow designs unlike every training row.")
@@ -52,9 +54,12 @@ def optimize(
         int, typer.Option("--top", metavar="N", min=1, max=10_000, help="Designs to show.")
     ] = 5,
     level: Annotated[
-        float, typer.Option("--interval", metavar="LEVEL", help="The intervals' level.")
+        float,
+        typer.Option("--interval", metavar="LEVEL", help="The prediction intervals' coverage."),
     ] = 0.9,
-    form: Annotated[Format, typer.Option("--format", help="How to print them.")] = Format.table,
+    form: Annotated[
+        Format, typer.Option("--format", help="How to print the designs.")
+    ] = Format.table,
     figure: Annotated[
         Path | None,
         typer.Option("--figure", metavar="FILE", help="Draw the Pareto front: .png, .svg or .pdf."),
@@ -65,21 +70,21 @@ def optimize(
     evaluations: Annotated[
         int,
         typer.Option(
-            "--evaluations", metavar="N", min=100, max=200_000, help="Budget for each objective."
+            "--evaluations", metavar="N", min=100, max=200_000, help="Designs to try per objective."
         ),
     ] = 10_000,
-    seed: Annotated[int, typer.Option("--seed", metavar="N", min=0, help="Of the search.")] = 0,
+    seed: Annotated[int, typer.Option("--seed", metavar="N", min=0, help="The search's seed.")] = 0,
     out: Out = DEFAULT_OUT,
     overrides: Overrides = None,
 ) -> None:
-    """Find the inputs that make the predictions best.
+    """Find the design (the input values) with the best prediction.
 
-    Designs keep to the training rows' levels, whole numbers, equations and combinations. Several
-    objectives give a Pareto front.
+    Designs stay realistic: they keep to the categories, ranges and relations between inputs that
+    the training rows have. Several objectives give a Pareto front.
 
     \b
     Examples:
-      anfis optimize RUN --maximize strength --where 'cement <= 300' --where 'age = 28'
+      anfis optimize mixes.yaml --maximize strength --where 'cement <= 300' --where 'age = 28'
       anfis optimize energy.yaml --minimize 'heating_load + 2*cooling_load'
       anfis optimize energy.yaml --minimize heating_load --maximize glazing_area --figure front.png
     """

@@ -31,24 +31,24 @@ def predict(
     ] = None,
     level: Annotated[
         float | None,
-        typer.Option("--interval", metavar="LEVEL", help="Add intervals at a level such as 0.9."),
+        typer.Option("--interval", metavar="LEVEL", help="Add prediction intervals, as in 0.9."),
     ] = None,
     out: Out = DEFAULT_OUT,
     overrides: Overrides = None,
     *,
     reading: Reading,
 ) -> None:
-    """Predict new rows: the table's own columns, then <target>_predicted.
+    """Predict the rows of a new table.
 
-    Columns are matched by name. Rows with missing inputs are predicted. One that cannot be keeps
-    its place, with an empty cell. If the table has the target, the errors are shown too.
-    --interval adds <target>_low, _high and _unusual. RUN may be a folder or config with one run
-    for each of several targets.
+    The output is the table plus a column <target>_predicted. --interval adds <target>_low, _high
+    and _unusual. Columns are matched by name, and missing inputs are allowed. A row that cannot
+    be predicted gets an empty cell and a warning. If the table has the target, the errors are
+    shown too. RUN may be a folder or config with one run for each of several targets.
 
     \b
     Examples:
-      anfis predict RUN new.csv --interval 0.9 > predicted.csv
-      anfis predict RUN designs.xlsx --sheet Variants --output predicted.xlsx
+      anfis predict houses.yaml new.csv --interval 0.9 > predicted.csv
+      anfis predict houses.yaml designs.xlsx --sheet Variants --output predicted.xlsx
     """
     from anfis_cli.prediction.file_prediction import FilePrediction, extended_blocks
     from anfis_cli.prediction.predictor import Predictor

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Sources = Annotated[
     list[Path],
-    typer.Argument(metavar="SOURCE...", help="Folders with runs below them, or configs."),
+    typer.Argument(metavar="SOURCE", help="Configs, or folders that contain runs."),
 ]
 By = Annotated[
     str | None,
@@ -29,7 +29,7 @@ MetricNames = Annotated[
         "--metrics",
         metavar="NAMES",
         help="What to score, from rmse, mae, r2, r, rmse_scaled, mape, cv_rmse, nmbe, willmott_d "
-        "and a20, with commas between. The verdict is on the first.  [default: rmse,r2]",
+        "and a20, with commas between. The test uses the first.  [default: rmse,r2]",
     ),
 ]
 LabelTexts = Annotated[
@@ -37,7 +37,7 @@ LabelTexts = Annotated[
     typer.Option(
         "--label",
         metavar="NAME=TEXT",
-        help="What to call a column, key, value or baseline in print. Repeatable.",
+        help="The printed name of a column, key, value or baseline. Repeatable.",
     ),
 ]
 
@@ -56,16 +56,17 @@ def rank(
     overrides: Overrides = None,
     labels: LabelTexts = None,
 ) -> None:
-    """Score runs as the papers do, and say whether the winner is more than chance.
+    """Rank settings, and test whether the best wins only by chance.
 
-    Repeats over seeds are averaged, and folds are pooled. Runs that differ in another setting, in
-    their data or in their target get tables of their own. A SOURCE may also be a CSV with the
-    columns population, train_rmse, train_r2, test_rmse and test_r2.
+    Each metric gives points to each setting, as in the TLBO and HHO papers. Repeats over seeds
+    are averaged, and folds are pooled. Runs that differ in another setting, in their data or in
+    their target get separate tables. A SOURCE may also be a CSV with the columns population,
+    train_rmse, train_r2, test_rmse and test_r2.
 
     \b
     Examples:
       anfis rank runs/tlbo
-      anfis rank configs/compare.yaml --by optimizer.name
+      anfis rank study.yaml --by optimizer.name
       anfis rank runs --metrics mae,r --format csv > ranking.csv
     """
     from anfis_cli.ranking import formats, latex, sections

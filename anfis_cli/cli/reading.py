@@ -46,10 +46,12 @@ def _reading(
         str | None, _option("NAME", "A text file's encoding, such as cp1250.")
     ] = None,
     separator: Annotated[
-        str | None, _option("CHAR", "What parts the cells; also `tab` or `space`.")
+        str | None, _option("CHAR", "The cell separator; also `tab` or `space`.")
     ] = None,
     decimal: Annotated[str | None, _option("MARK", "The decimal mark: . or ,")] = None,
-    header: Annotated[str | None, _option("LINE", "The header's line, or true or false.")] = None,
+    header: Annotated[
+        str | None, _option("LINE", "The header's line number, or true or false.")
+    ] = None,
     footer: Annotated[int | None, _option("N", "Lines to skip at the end.", min=0)] = None,
     date_order: Annotated[
         str | None, _option("dmy|mdy", "Whether 01/02/2024 has the day or the month first.")

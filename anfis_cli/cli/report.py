@@ -39,17 +39,17 @@ def report(
     ] = None,
     labels: LabelTexts = None,
 ) -> None:
-    """Write one self-contained page of tables and figures.
+    """Write one self-contained HTML page of tables and figures.
 
     It opens with the best setting and its errors. Then come the scoring tables, the methods
-    side by side, the sets, the rules, each input's effect, a methods paragraph and the config.
+    side by side, the fuzzy sets and rules, each input's effect, a methods paragraph and the config.
 
     \b
     Examples:
-      anfis report runs/tlbo
-      anfis report configs/compare.yaml --by optimizer.name --output compare.html
+      anfis report houses.yaml
+      anfis report study.yaml --by optimizer.name --output compare.html
       anfis report runs/papers --figures figures --figure-format pdf,png
-      anfis report configs/study.yaml --figures paper --tables paper
+      anfis report study.yaml --figures paper --tables paper
     """
     from anfis_cli.files import Output
     from anfis_cli.ranking.sources import is_metrics_file, rank_sources, use_labels

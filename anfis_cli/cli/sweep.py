@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -37,20 +37,21 @@ def sweep(
         str | None, typer.Option(metavar="ADDRESS", help="Train on this Dask cluster.")
     ] = None,
 ) -> None:
-    """Train every combination under a config's `sweep:`, in parallel.
+    """Train many models in parallel: settings, targets or folds.
 
-    Finished runs are reused, so the same command goes on where a stopped sweep left off. A run
-    that fails does not stop the others; the exit status is then 1.
+    It trains every combination of the values under the config's `sweep:`, and every fold.
+    Finished runs are reused, so the same command resumes a stopped sweep. A run that fails does
+    not stop the others; the exit status is then 1.
 
     \b
     Examples:
-      anfis sweep configs/tlbo.yaml
-      anfis sweep configs/tlbo.yaml --set 'sweep.seed=[0, 1, 2]' --dry-run
-      anfis sweep configs/papers.yaml --shard 2/4
-      anfis sweep configs/papers.yaml --scheduler tcp://head-node:8786
+      anfis sweep houses.yaml --set split.folds=5
+      anfis sweep houses.yaml --set 'sweep.model.rules=[4, 8, 16]' --dry-run
+      anfis sweep study.yaml --shard 2/4
+      anfis sweep study.yaml --scheduler tcp://head-node:8786
     """
     again = "the command again without --force" if force else "the same command again"
-    stopping.advise(f"Finished runs are kept. Run {again} to go on.")
+    stopping.advise(f"Finished runs are kept. Run {again} to resume.")
     part = _parse_shard(shard) if shard is not None else None
     config, everything = preparing.read_jobs(path, overrides, out, sweep=True)
 
@@ -78,7 +79,7 @@ def sweep(
     tally = progress.SweepProgress([running.reuse(*each) for each in reused.values()], pending)
     if pending:
         with _remote(to_train, cores, scheduler) if scheduler else _local(to_train, cores) as pool:
-            console.note(f"{len(pending)} to train, {pool.slots} at a time; {len(reused)} finished")
+            console.note(f"{len(pending)} to train, {pool.slots} at a time; {len(reused)} reused")
             tally.follow(running.run_all(to_train, pool, force, console.note))
     order = {job.folder: position for position, job in enumerate(jobs)}
     outcomes = sorted(tally.outcomes, key=lambda outcome: order[outcome.job.folder])
@@ -86,7 +87,9 @@ def sweep(
     if as_json:
         _print_json(outcomes, records)
     else:
-        _show_summary(outcomes, records, command_line("rank", path, out, overrides or []))
+        _show_summary(
+            outcomes, records, lambda name: command_line(name, path, out, overrides or [])
+        )
     if failures := [outcome for outcome in outcomes if outcome.state == "failed"]:
         console.note(f"error: {len(failures)} run(s) failed. The next sweep tries them again:")
         for outcome in failures:
@@ -112,7 +115,7 @@ def _local(jobs: list["AnyJob"], cores: int | None) -> Iterator["Pool"]:
         from anfis_cli.training.compiling import compile_for
 
         # Once here, so that the workers find it compiled.
-        with steps.step("loading the compiled code"):
+        with steps.step("preparing the compiled code"):
             for job in jobs:
                 compile_for(job.settings, progress.note_compiling)
         yield Pool(workers.perform, slots, threads=cores // slots)
@@ -167,10 +170,13 @@ def _results(records: list["Record"]) -> list[dict[str, Any]]:
     return sweep_results(records)
 
 
-def _show_summary(outcomes: list["Outcome"], records: list["Record"], rank_command: str) -> None:
+def _show_summary(
+    outcomes: list["Outcome"], records: list["Record"], command: Callable[[str], str]
+) -> None:
     console.show(", ".join(f"{count} {state}" for state, count in _counts(outcomes).items()))
     results = _results(records)
     for result in results:
         console.show("\n  ".join(result["sentences"]))
     if results:
-        console.show(f"Next: {rank_command}")
+        has_rivals = sum(result["runs"] for result in results) < len(records)
+        console.show(f"Next: {command('rank' if has_rivals else 'report')}")

@@ -24,17 +24,18 @@ def train(
     force: options.Force = False,
     cores: options.Jobs = None,
 ) -> None:
-    """Train one model from a config's own values.
+    """Train one model, and show its error on held-out rows.
 
-    The config's sweep is not expanded. A finished run with the same settings and data is reused.
+    The model and its results are saved as a run, under --out. A finished run with the same
+    settings and data is reused. To train everything under `sweep:`, use `anfis sweep`.
 
     \b
     Examples:
-      anfis train configs/tlbo.yaml
-      anfis train houses.yaml --set model.rules=8 --set seed=1
-      anfis train configs/best.yaml --set 'data={source: concrete}' --json
+      anfis train houses.yaml
+      anfis train houses.yaml --set model.partition=tree    a few readable rules
+      anfis train houses.yaml --set model.rules=8 --set seed=1 --json
     """
-    stopping.advise("Run the same command again to start this fit anew.")
+    stopping.advise("Run the same command again to restart this fit.")
     config, (job,) = preparing.read_jobs(path, overrides, out, sweep=False)
 
     from anfis_cli.runs.jobs import with_baselines
@@ -81,7 +82,7 @@ def _perform(job: "AnyJob", threads: int) -> "Run | BaselineRun":
         console.note(f"fitting the baseline {job.baseline.shown_name}")
         with steps.step(f"fitting {job.baseline.shown_name}"):
             return attempt(job, threads)
-    with steps.step("loading the compiled code"):
+    with steps.step("preparing the compiled code"):
         compile_for(job.settings, progress.note_compiling)
     with progress.bar("preparing the rows") as step:
         try:

@@ -14,6 +14,10 @@ import yaml
 
 from anfis_cli.errors import InputError
 
+_NO_EXAMPLES = (
+    ". The example configs are in the source repository, and are not installed with the package. "
+    "To make a config for a table, run: anfis init TABLE --target COLUMN"
+)
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 20
 MAX_VALUES = 100_000
@@ -61,7 +65,9 @@ def read_document(path: Path) -> Node:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"cannot read the config {path}: {error.strerror}") from None
+        is_example = path.parent == Path("configs") and not path.parent.exists()
+        hint = _NO_EXAMPLES * is_example
+        raise InputError(f"cannot read the config {path}: {error.strerror}{hint}") from None
     if len(content) > MAX_BYTES:
         raise InputError(f"{path} is too large for a config: the limit is {MAX_BYTES // 1024} KB")
     return _Reader(content, str(path), numbered=True).document()

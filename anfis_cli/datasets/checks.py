@@ -179,7 +179,7 @@ class Inspection:
         if outliers == "drop":
             notify(f"{message}Their rows are left out.")
             return found.rows
-        notify(f"{message}Their rows are kept. If they are right, data.outliers: keep says so.")
+        notify(f"{message}Their rows are kept. If they are right, set data.outliers: keep.")
         return None
 
     def _find(

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from anfis_cli import steps
+from anfis_cli.arrays import Floats
 from anfis_cli.config.fields import ColumnKey
 from anfis_cli.config.schema import DataSettings, SplitSettings
 from anfis_cli.datasets import mackey_glass, screening
@@ -95,6 +96,14 @@ def load_dataset(
     return dataset, data.model_copy(update=resolved)
 
 
+def built_in_columns(name: str, on_download: OnDownload = unwatched) -> list[Floats]:
+    built_in = BUILT_IN[name]
+    if not built_in.published:
+        return list(mackey_glass.rows().T)
+    table = FileTable(obtain(name, built_in.published, on_download), Reading())
+    return [column.numbers for column in table.read(range(len(built_in.columns)))[0]]
+
+
 def _source_path(source: str, folder: Path) -> Path:
     path = folder / expand_home(source)
     if not path.exists():
@@ -119,11 +128,7 @@ def _built_in_source(
         return find_column(names, key, f"{role}: {data.source}", built_in.aliases)
 
     roles = assign_roles(names, find, data, split, excluded, built_in)
-    if built_in.published:
-        table = FileTable(obtain(data.source, built_in.published, on_download), Reading())
-        values = [column.numbers for column in table.read(range(len(names)))[0]]
-    else:
-        values = list(mackey_glass.rows().T)
+    values = built_in_columns(data.source, on_download)
     columns = {place: Column(name, values[place], words=[]) for place, name in enumerate(names)}
     lines, keep = np.arange(len(values[0])) + 1, np.ones(len(values[0]), dtype=bool)
     categorical = {names[position] for position in roles.codes}

@@ -62,7 +62,9 @@ def assign_roles(
     if isinstance(input_keys, tuple):
         inputs = [find(key, "data.inputs") for key in input_keys]
         if target in inputs and not others:
-            raise InputError(f"data.inputs: '{names[target]}' is the target, so it is no input.")
+            raise InputError(
+                f"data.inputs: '{names[target]}' is the target, so it cannot be an input."
+            )
         if repeated := [position for position in inputs if inputs.count(position) > 1]:
             raise InputError(f"data.inputs names '{names[repeated[0]]}' twice.")
     else:

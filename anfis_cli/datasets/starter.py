@@ -40,8 +40,9 @@ _REST = """\
   # group_by: COLUMN  # keep rows with one value together, to test on unseen groups
   # folds: 5  # cross-validate with `anfis sweep`
 
-# The model's defaults suit most tables. To steer them:
+# The model's defaults suit most tables. To change them, uncomment:
 # model:
+#   partition: tree  # a few rules that you can read, at some cost in accuracy
 #   rules: 8
 # ensemble: 5  # slower, and usually more accurate
 """
@@ -109,6 +110,7 @@ def starter_config(
         if reason != _EXCLUDED:
             notify(f"Left out '{name}': {reason}. If it is an input, uncomment it in the config.")
     text.append(f"  categorical: {_scalar(codes)}  # inputs whose numbers are only codes")
+    text.append("  # units: {COLUMN: kWh}  # for the printed rules and results")
     remarks: list[str] = []
     for target in targets:
         inspection = Inspection(table, lines, inputs, target, categorical)

@@ -73,7 +73,7 @@ def how_to_read(rules: Rules) -> str:
         "over the training rows, and those that rule out few further rows are left out. "
     )
     return (
-        "Rules blend into each other, so one rule's line is not the prediction. "
+        "Rules blend into each other, so one rule's equation is not the prediction. "
         f"{conditions * isinstance(rules, RuleBase)}Terms that move the rule's rows by under "
         f"{_NEGLIGIBLE:.1%} of the target's range are left out. Figures are rounded, and on a "
         "logarithmic scale a slope is the one at the value shown."

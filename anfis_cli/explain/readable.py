@@ -109,8 +109,8 @@ class Readable:
         # Rounded down, so that only a perfect match reads as 1.
         fidelity = f"R² {np.floor(1000 * self.fidelity + 1e-6) / 1000:.3f}"
         if alone and self.is_model:
-            return "The model is this one line."
-        how = "" if alone else "Find the one rule that fits your case, and work out its line. "
+            return "The model is this one equation."
+        how = "" if alone else "Find the one rule that fits your case, and work out its equation. "
         if self.is_model:
             return (
                 f"{how}The model does the same, but blends neighbouring rules near a threshold; "

@@ -103,6 +103,7 @@ def _rank_runs(
     elif varied:
         notify(f"The population does not vary. For one table, add --by {varied}")
     tables = rank_settings(settings, key, metrics)
-    if by is None and not varied and len(settings) == len(tables) > 1:
+    tasks = {table.task for table in tables}
+    if by is None and not varied and len(settings) == len(tables) > len(tasks):
         notify("Each table has a single row. Name the setting to compare with --by KEY.")
     return tables

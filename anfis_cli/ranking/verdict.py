@@ -45,7 +45,7 @@ def verdict(table: ScoreTable) -> str | None:
     level = [table.rows[position] for position in found.p_values if position not in found.behind]
     return (
         f"No single winner: {lead} and is ahead of {_listed(table, behind)}, "
-        f"but cannot be told from {_listed(table, level)} ({tests})."
+        f"but does not differ significantly from {_listed(table, level)} ({tests})."
     )
 
 
@@ -75,7 +75,7 @@ def baselines_verdict(table: ScoreTable) -> str | None:
         for words, positions in (
             ("is behind", found.ahead),
             ("is ahead of", found.behind),
-            ("cannot be told from", level),
+            ("does not differ significantly from", level),
         )
         if positions
     ]
@@ -94,7 +94,7 @@ def selection_sentence(settings: int, expected: float | None) -> str:
     picked = f"The best of {settings:,} settings was picked on the test rows"
     if expected is None:
         return f"{picked}. Their stored predictions cannot show how much of its lead is luck."
-    return f"{picked}. Without the luck of that pick, expect an RMSE of {rounded(expected)}."
+    return f"{picked}. Corrected for that selection, expect an RMSE of {rounded(expected)}."
 
 
 def _too_few(table: ScoreTable, found: Comparison, lead: str) -> str:
@@ -106,7 +106,7 @@ def _too_few(table: ScoreTable, found: Comparison, lead: str) -> str:
     if behind := [table.rows[position] for position in table.behind_on_one_split]:
         sentence += (
             f" On these rows alone it is ahead of {_listed(table, behind)} by more than the "
-            "training seeds' scatter."
+            "variation between training seeds."
         )
     return sentence
 

@@ -139,5 +139,5 @@ def _writing(folder: Path) -> Iterator[None]:
         cause = error.strerror or getattr(error.__cause__, "strerror", None) or error
         raise AnfisError(
             f"cannot write to {folder}: {cause}. "
-            "Finished runs are kept. Mend that, or choose another --out, and run this again."
+            "Finished runs are kept. Fix that, or choose another --out, and run this again."
         ) from None

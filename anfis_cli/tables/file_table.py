@@ -197,7 +197,7 @@ class FileTable(Table):
         headings = zip(self.names, layout.find_headings(above, self.header), strict=True)
         self.headings = {name: heading for name, heading in headings if heading}
         if start < len(rows) and layout.is_units_row(judged[start], judged[start + 1 :]):
-            self.note(f"{self.place(lines[start])}: taken for units, not data.")
+            self.note(f"{self.place(lines[start])}: read as units, not data.")
             units = zip(
                 self.names, (tidy(cell).strip("[]()-") for cell in rows[start]), strict=False
             )
@@ -237,7 +237,7 @@ class FileTable(Table):
             return self._count_skipped_rows(rows)
         if count := footer.count_rows(self._unmarked(rows[-_FOOTER_WINDOW:]), self._top):
             self.note(
-                f"{self.place(rows[-count][0])} and below: taken for totals or notes, not data."
+                f"{self.place(rows[-count][0])} and below: read as totals or notes, not data."
             )
         return count
 
@@ -265,7 +265,7 @@ class FileTable(Table):
         if any(map(tidy, cells[width:])) or (spaced and len(cells) < width):
             raise InputError(
                 f"{self.place(line)} has {len(cells)} cells, but the table has {width} columns. "
-                f"Put quotes round a cell that holds the separator ({self.source.separator!r}), "
+                f"Put quotes around a cell that holds the separator ({self.source.separator!r}), "
                 f"or set {key('separator')}. {key('header')} and {key('footer')} skip notes "
                 "above and below the data."
             )

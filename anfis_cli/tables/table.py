@@ -177,7 +177,7 @@ class Table(ABC):
             raise InputError(
                 f"{where} has the day first in '{shown.proofs['dmy']}', and the month first in "
                 f"'{shown.proofs['mdy']}'. Correct the dates; {self.reading.key('date_order')} "
-                "(dmy or mdy) has the others named."
+                "(dmy or mdy) lists those that differ."
             )
         order = order or next(iter(shown.proofs), None) or shown.customary
         order = order or (like.date_order if like else None)

@@ -1,3 +1,6 @@
+import pandas as pd
+import pytest
+
 from tests.mirror import published_archives
 
 
@@ -9,6 +12,23 @@ def states(anfis):
 def test_a_generated_set_needs_no_download(anfis, mirror):
     assert anfis("fetch", "Mackey-Glass", env=mirror.env).stdout == "mackey-glass: generated\n"
     assert mirror.asked == []
+
+
+@pytest.mark.parametrize("file", ["energy.csv", "energy.XLSX"])
+def test_a_set_is_saved_with_readable_names(anfis, shared, tmp_path, file):
+    anfis("fetch", "enb2012", "--output", file, env={"ANFIS_DATA_DIR": str(shared / "data")})
+    path = tmp_path / file
+    saved = pd.read_csv(path) if file.endswith("csv") else pd.read_excel(path, engine="calamine")
+    published = pd.read_excel(shared / "data" / "ENB2012_data.xlsx", engine="calamine")
+    assert list(saved)[-3:] == ["glazing_distribution", "heating_load", "cooling_load"]
+    assert saved.to_numpy() == pytest.approx(published.to_numpy(), rel=1e-14)
+
+
+def test_saving_takes_one_set_and_replaces_no_file_of_the_users(anfis, tmp_path):
+    assert "takes one set" in anfis("fetch", "--output", "all.csv", status=2).stderr
+    (tmp_path / "mine.csv").write_text("mine")
+    anfis("fetch", "mackey-glass", "--output", "mine.csv", status=2)
+    assert (tmp_path / "mine.csv").read_text() == "mine"
 
 
 def test_every_set_is_fetched_once_and_a_failure_stops_no_other(anfis, mirror, shared, tmp_path):

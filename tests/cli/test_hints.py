@@ -15,6 +15,12 @@ def test_init_warns_of_what_it_leaves_out_and_keeps_a_curves_only_input(anfis, t
     assert "\n    - wind " in anfis("init", "curve.csv", "--target", "power").stdout
 
 
+def test_without_a_clone_the_example_configs_are_explained(anfis, tmp_path):
+    assert "source repository" in anfis("train", "configs/readable.yaml", status=2).stderr
+    (tmp_path / "configs").mkdir()
+    assert "source repository" not in anfis("train", "configs/mine.yaml", status=2).stderr
+
+
 def test_a_swept_sections_label_leaves_out_what_is_overridden(anfis, tmp_path):
     sections = [{"name": name, "evaluations": 30000} for name in ("pso", "de")]
     config = write_config(tmp_path, {"sweep": {"optimizer": sections}})
@@ -28,6 +34,14 @@ def test_rank_names_by_when_it_compares_nothing_and_pools_tiny_folds(anfis, tmp_
     ranked = anfis("rank", "runs")
     assert "--by KEY" in ranked.stderr
     assert "pooled over 10 folds" in ranked.stdout
+
+
+def test_a_sweep_suggests_rank_only_if_there_are_settings_to_compare(anfis, tmp_path):
+    write_config(tmp_path, {"sweep": {"data.target": ["c", "y"]}})
+    assert anfis("sweep", "config.yaml").stdout.endswith("Next: anfis report config.yaml\n")
+    assert "--by KEY" not in anfis("rank", "config.yaml").stderr
+    write_config(tmp_path, {"sweep": {"model.rules": [1, 2]}})
+    assert anfis("sweep", "config.yaml").stdout.endswith("Next: anfis rank config.yaml\n")
 
 
 def test_a_fault_in_a_users_optimiser_names_its_line(anfis, tmp_path):

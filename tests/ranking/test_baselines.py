@@ -34,7 +34,9 @@ def test_baselines_get_the_paired_test_and_no_points():
     leads = np.subtract(own, forest)
     t = leads.mean() / np.sqrt(leads.var(ddof=1) * (1 / 4 + 2 * 20 / 80))
     assert table.against_baselines.p_values[0] == pytest.approx(2 * 2 * 2 * stats.t.sf(t, 3))
-    assert "is behind forest, and cannot be told from svr" in baselines_verdict(table)
+    assert "is behind forest, and does not differ significantly from svr" in baselines_verdict(
+        table
+    )
 
 
 def test_a_baseline_that_lacks_a_split_is_not_compared():

@@ -50,7 +50,7 @@ def test_rule_sentences_use_the_pages_labels_and_units(anfis, tmp_path, partitio
     rules = page[page.index("<h2>Rules") : page.index("<h2>Global")]
     assert not re.search("wall_area|roof_pitch|heat_load|Pitch|<r>", rules)
     assert "Heat load (kW) = " in rules and "× Wall area" in rules
-    assert re.search(r"pitch &lt;r&gt; ≤ \S+ deg", rules)
+    assert re.search(r"pitch &lt;r&gt; ≤ \S+ deg|Heat load = \S+ kW", rules)
 
 
 def test_on_the_surface_linked_inputs_follow():

@@ -26,7 +26,7 @@ STATION = 'PLACE,Town,1,10.5,20.5\nDESIGN,1,2.5,3.5,4.5,5.5,6.5\n"Raw" data\nPER
 def test_notes_with_separators_are_skipped(tmp_path, above, header, below):
     table = opened(tmp_path, above + header + BODY + below)
     assert (values(table), len(table.names), table.has_header) == (ROWS, 3, bool(header))
-    assert "taken for totals or notes" in table.notes[-1]
+    assert "read as totals or notes" in table.notes[-1]
 
 
 def test_the_keys_skip_what_the_reader_would_not(tmp_path):

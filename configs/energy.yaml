@@ -1,4 +1,4 @@
-# The heating and cooling loads of a building, to choose a design with. See docs/guide-design.md.
+# The heating and cooling loads of a building, to choose a design with.
 #
 #   anfis sweep configs/energy.yaml
 #   anfis optimize configs/energy.yaml --minimize 'heating_load + cooling_load'

@@ -42,6 +42,21 @@ def furnish(folder):
         write(folder / name)
 
 
+def save(file, text, folder):
+    (folder / file).write_text(text, encoding="utf-8")
+
+
+def edit(file, diff, folder):
+    """Replace the diff's `-` lines with its `+` lines."""
+    old, new = (
+        "".join(line[1:] for line in diff.splitlines(keepends=True) if line[0] in (sign, " "))
+        for sign in "-+"
+    )
+    text = (folder / file).read_text(encoding="utf-8")
+    assert old in text, f"{file} does not have these lines:\n{old}"
+    save(file, text.replace(old, new), folder)
+
+
 def houses(rows):
     rng = np.random.default_rng(rows)
     area, age = rng.uniform(40, 200, rows).round(1), rng.integers(0, 80, rows)

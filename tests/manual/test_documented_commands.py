@@ -1,4 +1,7 @@
-"""Every command in the manual's `sh` blocks, run as printed through the installed script."""
+"""Every command in the manual's `sh` blocks, run as printed through the installed script.
+
+The guides are followed in full: their files are saved, their edits made and their Python run.
+"""
 
 import os
 import re
@@ -9,12 +12,13 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
-from tests.manual.reader import ROOT, furnish
+from tests.manual.reader import ROOT, edit, furnish, save
 from tests.mirror import published_archives
 from tests.terminal import run
 
@@ -26,6 +30,7 @@ NOT_RUN = {
 }
 # Any other program fails the test, since it might install something or leave the machine.
 PROGRAMS = {"anfis", "dask", "for", "fuzzylite", "make demo", "make papers", "mkdir", "nohup anfis"}
+PYTHON = "python guide.py"
 # What a page takes as done already.
 ASSUMED = {
     "explain.md": ["anfis train configs/readable.yaml"],
@@ -39,17 +44,30 @@ BEFORE_OUTPUT = {">", "-o", "--output", "--out", "--figures", "writes"}
 
 
 def commands(page):
-    blocks = re.findall(r"^ *```sh\n(.*?)^ *```", page.read_text(encoding="utf-8"), re.M | re.S)
-    for block in blocks:
-        for line in re.split(r"(?<!&&)(?<![|\\])\n", block):
-            if not shlex.split(line, comments=True):
-                continue
-            if "$SLURM_ARRAY_TASK_ID" in line:
-                first, last = map(int, re.search(r"--array=(\d+)-(\d+)", block).groups())
-                for task in range(first, last + 1):
-                    yield line.replace("$SLURM_ARRAY_TASK_ID", str(task))
-            else:
-                yield line.strip()
+    """Shell commands, and functions of the folder for what the reader does in an editor."""
+    text = page.read_text(encoding="utf-8")
+    blocks = re.findall(r"^ *```(\w+)(?: title=(\S+))?\n(.*?)^ *```", text, re.M | re.S)
+    python = [block for kind, _, block in blocks if kind == "python"]
+    for kind, file, block in blocks:
+        if kind == "sh":
+            yield from shell_commands(block)
+        elif file:
+            yield partial(edit if kind == "diff" else save, file, block)
+        elif page.name.startswith("guide-") and python and block is python[0]:
+            yield partial(save, "guide.py", "\n".join(python))
+            yield PYTHON
+
+
+def shell_commands(block):
+    for line in re.split(r"(?<!&&)(?<![|\\])\n", block):
+        if not shlex.split(line, comments=True):
+            continue
+        if "$SLURM_ARRAY_TASK_ID" in line:
+            first, last = map(int, re.search(r"--array=(\d+)-(\d+)", block).groups())
+            for task in range(first, last + 1):
+                yield line.replace("$SLURM_ARRAY_TASK_ID", str(task))
+        else:
+            yield line.strip()
 
 
 PAGES = {
@@ -121,10 +139,14 @@ def follow(tmp_path, mirror, request):
     def follow(printed, terminal):
         with ExitStack() as servers:
             for command in printed:
+                if callable(command):
+                    command(folder)
+                    continue
                 if bare(command) in NOT_RUN:
                     continue
                 words = command.split()
-                assert PROGRAMS & {words[0], " ".join(words[:2])}, f"unknown command: {command}"
+                names = {words[0], " ".join(words[:2])}
+                assert names & {*PROGRAMS, PYTHON}, f"unknown command: {command}"
                 if words[0] == "fuzzylite" and not shutil.which("fuzzylite"):
                     pytest.skip("fuzzylite is not installed")
                 if command.startswith(AFRESH):
@@ -152,6 +174,27 @@ def test_make_papers_runs_both_papers_experiments(follow):
     assert trained == {"papers", "tlbo", "hho"}
 
 
+def test_the_three_guides_are_followed():
+    assert {"guide-papers.md", "guide-design.md"} < set(PAGES)
+    assert PYTHON in PAGES["guide-python.md"]
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+)
+def test_links_lead_to_a_page_and_a_heading(page):
+    links = re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text(encoding="utf-8"))
+    for file, anchor in links:
+        linked = page.parent / (file or page.name)
+        assert linked.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.M)
+            anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+            assert anchor in anchors, f"{file}#{anchor}"
+
+
 def test_the_exceptions_are_still_in_the_manual():
-    printed = {bare(command) for page in PAGES.values() for command in page}
+    printed = {
+        bare(command) for page in PAGES.values() for command in page if not callable(command)
+    }
     assert printed >= set(NOT_RUN) and set(PAGES) >= set(ASSUMED)

@@ -16,10 +16,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from anfis_cli.arrays import Floats
 from anfis_cli.config.flat import settings_from_parameters
-from anfis_cli.datasets.checks import Inspection
 from anfis_cli.datasets.load import load_dataset, reading_of
 from anfis_cli.errors import InputError
-from anfis_cli.model.variables import UNSEEN
+from anfis_cli.prediction.frame_inputs import FrameInputs
 from anfis_cli.prediction.inputs import InputColumns
 from anfis_cli.runs import store
 from anfis_cli.runs.fitting import fit
@@ -27,6 +26,10 @@ from anfis_cli.runs.folder import FILES, RunFolder
 from anfis_cli.runs.jobs import Job, identify
 from anfis_cli.runs.own_class import OwnClass
 from anfis_cli.tables.frame_table import FrameTable
+from anfis_cli.training.threads import Threads, row_blocks
+
+_SHARED_ROWS = 32_768
+"""The rows that a thread predicts at a time."""
 
 
 class AnfisRegressor(RegressorMixin, BaseEstimator):
@@ -86,7 +89,7 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """The fit's own cross-validation keeps the rows of each of the `groups` together."""
-        table = self._table(X, reset=True)
+        table = FrameTable("X", self._checked(X, reset=True))
         if y is None:
             raise InputError("AnfisRegressor requires y to be passed, but the target y is None.")
         check_consistent_length(X, y, groups)
@@ -112,14 +115,23 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
         identity = identify(settings, dataset, own)
         self._run = fit(Job(identity, dataset, own), threads)
         self.n_rules_ = self._run.record.rules
+        self._form = _form(X)
+        needed = InputColumns(self._run.model, data.units, data.date_order)
+        reading = replace(reading_of(data), prefix="")
+        categorical = list(map(str, data.categorical or ()))
+        self._reader = FrameInputs(needed, inputs, reading, categorical)
         if excluded := self._run.record.gross_errors_sentence(table.line_word):
             _warn(excluded)
         return self
 
     def predict(self, X: Any) -> Floats:
         """A category that training did not see counts as the average of the known ones."""
-        inputs = self._inputs(X)
-        return self._run.model.predict(inputs)
+        inputs, model = self._inputs(X), self._run.model
+        if len(inputs) <= _SHARED_ROWS:
+            return model.predict(inputs)
+        with Threads(joblib.effective_n_jobs(self.n_jobs or 1)) as threads:
+            blocks = [inputs[block] for block in row_blocks(len(inputs), _SHARED_ROWS)]
+            return np.concatenate(threads.map(model.predict, blocks))
 
     def predict_interval(self, X: Any, level: float = 0.9) -> Any:
         """A DataFrame of `<target>_predicted`, `_low`, `_high` and `_unusual`."""
@@ -132,25 +144,11 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
         return pd.DataFrame(columns, index=X.index if hasattr(X, "iloc") else None)
 
     def _inputs(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        table, model = self._table(X, reset=False), self._run.model
-        data = self._run.record.config.data
-        needed = InputColumns(model, data.units, data.date_order)
-        table.reading = replace(reading_of(data), prefix="")
-        table.names = list(map(str, data.inputs or ()))
-        inputs, columns, lines = needed.read(table, list(map(table.names.index, needed.names)))
-        inspection = Inspection(table, lines, columns, None, list(map(str, data.categorical or ())))
-        inspection.refuse_typos()
-        if not model.takes_gaps:
-            inspection.refuse_gaps()
-        by_input = zip(model.inputs, needed.by_input(columns), inputs.T, strict=True)
-        for variable, column, values in by_input:
-            if variable.levels and (unseen := values == UNSEEN).any():
-                _warn(
-                    f"Some rows have a '{variable.name}' that no training row has, such as "
-                    f"'{column.text(int(unseen.argmax()))}'. They get the known ones' average."
-                )
-        return inputs
+        # scikit-learn's checks take longer than a row's prediction, and `fit` made them already.
+        if (form := _form(X)) is None or form != getattr(self, "_form", None):
+            check_is_fitted(self)
+            X = self._checked(X, reset=False)
+        return self._reader.read(X, _warn)
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Write a run that `predict`, `explain`, `export`, `report` and `anfis_cli.load` open."""
@@ -167,7 +165,7 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder.parent) as work:
             return store.save_run(folder, self._run, Path(work)).folder
 
-    def _table(self, X: Any, reset: bool) -> FrameTable:
+    def _checked(self, X: Any, reset: bool) -> Any:
         rows = X
         if not hasattr(X, "iloc") or X.ndim != 2 or 0 in X.shape:
             mixed = isinstance(X, list) and np.asarray(X).dtype.kind == "U"
@@ -178,13 +176,20 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
                 ensure_min_samples=1 + reset,
             )
         validate_data(self, X, reset=reset, skip_check_array=True)
-        return FrameTable("X", rows)
+        return rows
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string = True
         tags.input_tags.allow_nan = self.get_params()["missing"] == "fill"
         return tags
+
+
+def _form(X: Any) -> Any:
+    """All that scikit-learn checks of a DataFrame or an array of numbers. Otherwise None."""
+    if type(X) is np.ndarray and X.dtype.kind in "iuf" and X.ndim == 2 and len(X):
+        return X.shape[1]
+    return X.columns.tolist() if hasattr(X, "iloc") and X.ndim == 2 and len(X) else None
 
 
 def _as_list(keys: Any) -> list[Any]:

@@ -116,8 +116,8 @@ def test_a_saved_model_opens_in_every_command(anfis, tmp_path, table):
         run = model.save(tmp_path / "models/first")
     assert list(run.parent.iterdir()) == [run]
     loaded = anfis_cli.load(run)
-    assert np.array_equal(loaded.predict(X), model.predict(X))
-    assert np.array_equal(loaded.predict(X.to_numpy()), model.predict(X))
+    for rows in (X, X.to_numpy()):
+        np.testing.assert_allclose(loaded.predict(rows), model.predict(X), rtol=0, atol=1e-12)
     with pytest.raises(InputError, match="in order: area, floors, wall"):
         loaded.predict([[1, 2]])
     X.to_csv(tmp_path / "new.csv", index=False)
@@ -186,3 +186,24 @@ def test_a_column_of_dates_gives_the_hour_and_the_weekday():
     y = X.when.dt.hour + 10.0 * (X.when.dt.day_of_week == 6)
     model = AnfisRegressor(rules=1).fit(X[:400], y[:400])
     assert model.predict(X[400:]) == pytest.approx(y[400:].to_numpy(), abs=0.1)
+
+
+def test_many_rows_give_the_same_on_any_number_of_cores(table):
+    X, y = table
+    model, many = AnfisRegressor(**QUICK).fit(X, y), pd.concat([X] * 600)
+    expected = np.tile(model.predict(X), 600)
+    assert model.predict(many) == pytest.approx(expected, abs=1e-12)
+    assert np.array_equal(
+        model.set_params(n_jobs=2).predict(many),
+        clone(model).set_params(n_jobs=1).fit(X, y).predict(many),
+    )
+
+
+def test_columns_unlike_the_training_ones_are_refused(table):
+    X, y = table[0][["area", "floors"]], table[1]
+    model = AnfisRegressor(rules=1).fit(X, y)
+    for rows, message in ((X[["floors", "area"]], "same order"), (X[:0], "0 sample")):
+        with pytest.raises(ValueError, match=message):
+            model.predict(rows)
+    with pytest.warns(UserWarning, match="does not have valid feature names"):
+        model.predict(X.to_numpy())

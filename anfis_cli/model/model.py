@@ -1,6 +1,7 @@
 """A trained model in the user's units, and its stored form."""
 
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,9 +12,10 @@ from anfis_cli.model.familiarity import Familiarity
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.tree_rules import TreeRules
 from anfis_cli.model.uncertainty import Uncertainty
-from anfis_cli.model.variables import Number, Variable, encode, variable_from_json
+from anfis_cli.model.variables import Encoder, Number, Variable, variable_from_json
 
-_BLOCK_ROWS = 16_384
+_BLOCK_CELLS = 1 << 16
+"""A block of encoded rows should fit in the processor's cache."""
 
 Rules = RuleBase | TreeRules
 INTERVAL_COLUMNS = ("predicted", "low", "high", "unusual")
@@ -86,17 +88,25 @@ class Model:
 
     def predict(self, inputs: Floats) -> Floats:
         """Rows × inputs, with a category as its position in `levels`, to the target's units."""
-        scaled = np.empty(len(inputs))
-        for first in range(0, len(inputs), _BLOCK_ROWS):
-            columns = encode(self.inputs, inputs[first : first + _BLOCK_ROWS])
-            outputs = (each.weight * each.predict(columns) for each in self.ensembles)
-            scaled[first : first + _BLOCK_ROWS] = sum(outputs)
-        return self.bounded(self.target.decode(scaled))
+        ensembles, predicted = self.ensembles, np.empty(len(inputs))
+        for block in self._blocks(len(inputs)):
+            columns = self._encoder(inputs[block])
+            scaled: Any = sum(each.weight * each.predict(columns) for each in ensembles)
+            predicted[block] = self.bounded(self.target.decode(scaled))
+        return predicted
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(self.inputs)
+
+    def _blocks(self, rows: int) -> list[slice]:
+        step = max(16_384, _BLOCK_CELLS // (1 + self._encoder.width) // 64 * 64)
+        return [slice(first, first + step) for first in range(0, rows, step)]
 
     def spread(self, inputs: Floats, predicted: Floats) -> Floats:
         """The typical error of each of these predictions, for a model that has `uncertainty`."""
         assert self.uncertainty
-        return self.uncertainty.spread(encode(self.inputs, inputs), self.target.encode(predicted))
+        return self.uncertainty.spread(self._encoder(inputs), self.target.encode(predicted))
 
     def intervals(self, inputs: Floats, level: float) -> Intervals:
         """Predictions, with the ends between which this share of new rows' targets should lie."""
@@ -104,8 +114,7 @@ class Model:
         assert self.familiarity
         predicted, unusual = self.predict(inputs), self.familiarity.unusual(inputs)
         spread = np.where(unusual, self.familiarity.widening, 1.0)
-        for first in range(0, len(inputs), _BLOCK_ROWS):
-            block = slice(first, first + _BLOCK_ROWS)
+        for block in self._blocks(len(inputs)):
             spread[block] *= self.spread(inputs[block], predicted[block])
         # No training row shows how well the model does beyond the training targets.
         beyond = np.abs(predicted - np.clip(predicted, self.target.low, self.target.high))
@@ -130,8 +139,8 @@ class Model:
         if level <= (cases := self.uncertainty.cases) / (cases + 1):
             return ""
         return (
-            f"The intervals of '{self.target.name}' rest on {cases:,} independent rows or groups, "
-            f"which support a level of {100 * cases / (cases + 1):.4g}% at most, not "
+            f"The intervals of '{self.target.name}' rest on {cases:,} independent rows, groups or "
+            f"periods, which support a level of {100 * cases / (cases + 1):.4g}% at most, not "
             f"{100 * level:.6g}%. They reach to the largest errors seen."
         )
 

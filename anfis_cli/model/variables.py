@@ -1,14 +1,15 @@
 """Between the user's units and the columns that rules see."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
 
-from anfis_cli.arrays import Floats
+from anfis_cli.arrays import Floats, Indices
 from anfis_cli.model.calendar import Origin
 from anfis_cli.text.wording import figure, one_line
 
@@ -75,10 +76,7 @@ class Number:
         return float(2 / (high - low)) if high > low else 1.0
 
     def encode(self, values: Floats) -> Floats:
-        if self.fill is not None:
-            values = np.where(np.isnan(values), self.fill, values)
-        scaled = (self._warped(values) - self.middle) * self.gain
-        return scaled if self.reach is None else np.clip(scaled, -self._limit, self._limit)
+        return self._scaling(np.reshape(values, (1, -1))).reshape(np.shape(values))
 
     @property
     def limits(self) -> tuple[float, float] | None:
@@ -134,11 +132,13 @@ class Number:
         steps[[0, -1]] = self.low, self.high
         return steps
 
-    def _warped(self, values: Floats) -> Floats:
-        return self.warp.apply(values) if self.warp else values
+    @cached_property
+    def _scaling(self) -> "_Scaling":
+        return _Scaling([self])
 
     def _warped_range(self) -> Floats:
-        return self._warped(np.array([self.low, self.high]))
+        ends = np.array([self.low, self.high])
+        return self.warp.apply(ends) if self.warp else ends
 
 
 @dataclass(frozen=True)
@@ -166,11 +166,7 @@ class Category:
         return len(self.levels) - 1.0
 
     def encode(self, values: Floats) -> Floats:
-        if self.levels[-1] == GAP_LEVEL:
-            values = np.where(np.isnan(values), self.high, values)
-        indicators = (values[:, None] == np.arange(len(self.levels))).astype(float)
-        indicators[~(values >= 0)] = 1 / len(self.levels)
-        return indicators
+        return np.ascontiguousarray(_Indicators([self])(values[None]).T)
 
     def recode(self, values: Floats, spec: ColumnSpec) -> Floats:
         """From positions in the spec's levels to positions in ours."""
@@ -198,6 +194,75 @@ class Category:
 Variable = Number | Category
 
 
+class _Scaling:
+    """Encodes several numbers at once, as numbers × rows."""
+
+    def __init__(self, numbers: Sequence[Number]) -> None:
+        parts = [
+            (each.fill, each.middle, each.gain, np.inf if each.reach is None else each._limit)
+            for each in numbers
+        ]
+        table = np.array(parts, float).reshape(-1, 4, 1)
+        self._fills, self._middles, self._gains, self._limits = table.swapaxes(0, 1)
+        self._warped = np.flatnonzero([bool(each.warp) for each in numbers])
+        warps = [(each.warp.shift, each.warp.scale) for each in numbers if each.warp]
+        self._warp = Warp(*np.array(warps).T[:, :, None]) if warps else None
+
+    def __call__(self, values: Floats) -> Floats:
+        values = np.array(values, float, order="C")
+        np.copyto(values, self._fills, where=np.isnan(values))
+        if self._warp:
+            values[self._warped] = self._warp.apply(values[self._warped])
+        values -= self._middles
+        values *= self._gains
+        return values.clip(-self._limits, self._limits, out=values)
+
+
+class _Indicators:
+    """Encodes several categories at once, from categories × rows to levels × rows."""
+
+    def __init__(self, categories: Sequence[Category]) -> None:
+        fills = [each.high if each.levels[-1] == GAP_LEVEL else UNSEEN for each in categories]
+        self._fills = np.array(fills)[:, None]
+        self._owners = column_owners(categories)
+        self._levels = np.concatenate([each.steps(0) for each in categories])[:, None]
+        self._shares = 1 / np.bincount(self._owners)[self._owners, None]
+
+    def __call__(self, values: Floats) -> Floats:
+        values = np.where(np.isnan(values), self._fills, values)
+        indicators = (values[self._owners] == self._levels).astype(float)
+        if (is_unseen := values < 0).any():
+            np.copyto(indicators, self._shares, where=is_unseen[self._owners])
+        return indicators
+
+
+class Encoder:
+    """Rows × inputs in the user's units, to rows × columns that are stored column by column."""
+
+    def __init__(self, variables: Sequence[Variable]) -> None:
+        owners, marked = column_owners(variables), np.array(marked_inputs(variables), int)
+        self.width = len(owners)
+        own = owners[: self.width - len(marked)]
+        self._parts: list[tuple[Callable[[Floats], Any], Indices, Indices]] = []
+        """A function, the inputs that it takes and the columns that it gives."""
+        for kind, encoding in ((Number, _Scaling), (Category, _Indicators)):
+            is_own = np.array([isinstance(each, kind) for each in variables], bool)
+            members: list[Any] = list(compress(variables, is_own))
+            if members:
+                part = encoding(members), np.flatnonzero(is_own), np.flatnonzero(is_own[own])
+                self._parts.append(part)
+        if len(marked):
+            self._parts.append((np.isnan, marked, np.arange(len(own), self.width)))
+
+    def __call__(self, inputs: Floats) -> Floats:
+        if len(self._parts) == 1:
+            return self._parts[0][0](inputs.T).T
+        columns = np.empty((self.width, len(inputs)))
+        for encoding, taken, given in self._parts:
+            columns[given] = encoding(inputs.T[taken])
+        return columns.T
+
+
 def column_spans(variables: Sequence[Variable]) -> list[slice]:
     """Where each variable lies among the encoded columns, without the marks of gaps."""
     ends = np.cumsum([each.width for each in variables]).tolist()
@@ -217,8 +282,7 @@ def marked_inputs(variables: Sequence[Variable]) -> list[int]:
 
 def encode(variables: Sequence[Variable], inputs: Floats) -> Floats:
     """Rows × inputs in the user's units, to rows × columns."""
-    values = [each.encode(inputs[:, j]) for j, each in enumerate(variables)]
-    return np.column_stack([*values, np.isnan(inputs[:, marked_inputs(variables)])])
+    return np.ascontiguousarray(Encoder(variables)(inputs))
 
 
 def recode(variables: Sequence[Variable], specs: Sequence[ColumnSpec], inputs: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """A pandas DataFrame or a NumPy array as a table."""
 
 from collections.abc import Collection, Sequence
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from anfis_cli.arrays import Indices
 from anfis_cli.errors import InputError
 from anfis_cli.tables.cells import Cell
 from anfis_cli.tables.column import Column
+from anfis_cli.tables.frame_cells import distinct_cells
 from anfis_cli.tables.meaning import typed_column
 from anfis_cli.tables.names import unique_names
 from anfis_cli.tables.reading import Reading
@@ -24,7 +24,7 @@ class FrameTable(Table):
         self.decimal = self.reading.decimal or "."
         self.has_header = hasattr(rows, "iloc") and rows.ndim == 2
         if self.has_header:
-            self._values = [rows.iloc[:, j] for j in range(rows.shape[1])]
+            self._values = [values for _, values in rows.items()]
             self.index = rows.index
             self.names = unique_names(list(rows.columns))
             pairs = zip(self.names, self._values, strict=True)
@@ -62,16 +62,9 @@ def _column(name: str, values: Any) -> Column:
         words = ["NaN" if np.isnan(each) else str(each) for each in numbers[others].tolist()]
         numbers[others] = np.nan
         return Column(name, numbers, words)
-    import pandas as pd
-
-    cells = np.array(pd.Series(values) if values.dtype.kind in "mM" else values, dtype=object)
-    cells[pd.isna(cells)] = ""
-    return typed_column(name, list(map(_plain, cells.tolist())), None, as_words=True)
-
-
-def _plain(cell: Any) -> Any:
-    if isinstance(cell, Decimal):
-        return float(cell)
-    cell = cell.item() if isinstance(cell, np.number | np.bool_) else cell
-    # True would be taken for 1 among the cells that are equal to it.
-    return cell if type(cell) in (str, int, float) else str(cell)
+    cells, codes = distinct_cells(values)
+    distinct = typed_column(name, cells, None, as_words=True)
+    texts = np.empty(len(cells), object)
+    texts[distinct.word_rows] = distinct.words
+    numbers = distinct.numbers[codes]
+    return Column(name, numbers, texts[codes[np.isnan(numbers)]].tolist())

@@ -41,7 +41,9 @@ class Answer:
 
 def best_designs(surrogates: Surrogates, question: Question, count: int) -> Answer:
     observed, width = observed_rows(surrogates), len(surrogates.inputs)
-    known = observed.outcomes[:, :width]
+    comparable = question.violations(observed.outcomes) == 0
+    comparable &= ~np.isnan(observed_costs := question.costs(observed.outcomes)).any(axis=1)
+    known = observed.outcomes[np.lexsort((observed_costs[:, 0], ~comparable)), :width]
     known = known[~np.isnan(known).any(axis=1)]
     search = _searched(surrogates, question, known)
     if not len(outcomes := search.feasible):
@@ -56,8 +58,6 @@ def best_designs(surrogates: Surrogates, question: Question, count: int) -> Answ
             if isinstance(each, Stretch):
                 steps[each.position] = _DISTINCT * (each.high - each.low)
         shown = distinct_best(outcomes[:, :width], costs[:, 0], steps, count)
-    comparable = question.violations(observed.outcomes) == 0
-    comparable &= ~np.isnan(question.costs(observed.outcomes)).any(axis=1)
     return Answer(
         question,
         surrogates.outcomes(outcomes[shown, :width]),

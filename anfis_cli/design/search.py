@@ -19,8 +19,8 @@ MOST_ENUMERATED = 50_000
 _POPULATION, _WEIGHTINGS, _SWEEPS, _STEPS = 50, 10, 3, 11
 _INFEASIBLE = 1e12
 """Above every scaled cost, so that any feasible design beats any other (Deb 2000)."""
-_LEAK = 1e-10
-"""Where predictions are held at a bound, this leads from the edge of the plateau to its middle."""
+_BEST_ROWS, _PULL = 10, 1e-8
+"""Of designs with equal costs, as at a target's bound, the nearest to so many best rows wins."""
 
 Score = Callable[[Floats], Floats]
 """From designs × scaled costs to one number for each design."""
@@ -61,16 +61,22 @@ class Search:
         self._rng = np.random.default_rng(question.seed)
         self._points = [np.zeros((0, len(self.space.dimensions)))]
         self._outcomes = [np.zeros((0, len(surrogates.columns)))]
+        self._centre = np.full(len(self.space.dimensions), 0.5)
 
     @property
     def feasible(self) -> Floats:
-        return np.concatenate(self._outcomes)
+        """The nearest to the best rows first."""
+        order = np.argsort(self._distances(np.concatenate(self._points)), kind="stable")
+        return np.concatenate(self._outcomes)[order]
 
     def run(self, known_designs: Floats) -> None:
-        """The known designs are tried too, so that the result is no worse than they are."""
+        """The known designs, the best first, are tried too, so that the result is no worse."""
+        if not self.space.size:
+            return
+        if len(known_designs):
+            self._centre = self.space.points(known_designs[:_BEST_ROWS]).mean(axis=0)
         if self.is_exhaustive:
-            if self.space.size > 0:
-                self._try(self.space.every_point())
+            self._try(self.space.every_point())
             return
         scattered = self._rng.random((10 * _POPULATION, len(self.space.dimensions)))
         first = np.vstack([self.space.points(known_designs), scattered])
@@ -101,7 +107,7 @@ class Search:
         """Each point's costs and violation."""
         designs = self.space.designs(points)
         with np.errstate(all="ignore"):
-            outcomes = self._surrogates.outcomes(designs, _LEAK)
+            outcomes = self._surrogates.outcomes(designs)
         overflowed = ~np.isfinite(outcomes).all(axis=1)
         outcomes[overflowed] = 0
         violations = self._question.violations(outcomes) + self.space.violations(designs)
@@ -111,17 +117,22 @@ class Search:
         self._outcomes.append(outcomes[violations == 0])
         return self._question.costs(outcomes), violations
 
+    def _distances(self, points: Floats) -> Floats:
+        return np.sum((points - self._centre) ** 2, axis=1)
+
     def _minimise(self, score: Score, budget: int) -> None:
-        def scores(costs: Floats) -> Floats:
-            return score((costs - self._best_costs) / self._scales)
+        def scores(points: Floats, costs: Floats) -> Floats:
+            scaled = (costs - self._best_costs) / self._scales
+            return score(scaled) + _PULL * self._distances(points)
 
         def objective(points: Floats, cutoffs: Floats) -> Floats:
             costs, violations = self._try(points)
-            return np.where(violations > 0, _INFEASIBLE * (1 + violations), scores(costs))
+            return np.where(violations > 0, _INFEASIBLE * (1 + violations), scores(points, costs))
 
         start = self._nearest_miss
-        if len(feasible := self.feasible):
-            start = np.concatenate(self._points)[scores(self._question.costs(feasible)).argmin()]
+        if len(tried := np.concatenate(self._points)):
+            costs = self._question.costs(np.concatenate(self._outcomes))
+            start = tried[scores(tried, costs).argmin()]
         cube = np.zeros(len(start)), np.ones(len(start))
         problem = Problem(objective, *cube, start, evaluations=max(budget, _POPULATION))
         for _ in search(OPTIMIZERS[self._question.optimizer], problem, _POPULATION, self._rng):

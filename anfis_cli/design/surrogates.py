@@ -74,13 +74,8 @@ class Surrogates:
     def __iter__(self) -> Iterator[Surrogate]:
         return iter(self._members)
 
-    def outcomes(self, designs: Floats, leak: float = 0.0) -> Floats:
-        """`leak` is the share of a prediction's excess over its bounds that is kept."""
-        predictions = []
-        for each in self:
-            free = replace(each.model, bounds=(None, None)).predict(each.own(designs))
-            bounded = each.model.bounded(free)
-            predictions.append(bounded + leak * (free - bounded))
+    def outcomes(self, designs: Floats) -> Floats:
+        predictions = [each.model.predict(each.own(designs)) for each in self]
         return np.column_stack([designs, *predictions])
 
 

@@ -190,3 +190,12 @@ def test_the_best_building_is_found_though_the_best_rows_are_withheld(fitted, sh
     design = [each.plain(value) for each, value in zip(surrogates.inputs, best, strict=False)]
     (true,) = total[(table.iloc[:, :8].to_numpy(float) == np.array(design, float)).all(axis=1)]
     assert true <= 1.03 * withheld.min()
+
+
+def test_of_the_designs_at_a_targets_bound_the_nearest_to_the_best_rows_is_first(fitted):
+    table = cube(200, 4)
+    table["y"] = (table.a + table.b - 0.8).clip(0) + 0.01 * table.a
+    designs, _ = lowest(fitted(table, "y"), "y")
+    best_rows = table.nsmallest(10, "y").mean()
+    assert (designs.y == 0).all()
+    assert designs.iloc[0].to_numpy() == pytest.approx(best_rows.to_numpy(), abs=0.02)

@@ -38,8 +38,9 @@ class HHO:
     def step(self) -> None:
         problem, hawks, values = self.problem, self.population.points, self.population.values
         energy = 2 * (1 - problem.progress) * self.rng.uniform(-1, 1, len(hawks))
-        dives = self._escapes & (np.abs(energy) < 1)
-        moved = self._first_moves(energy, dives)
+        explores = np.abs(energy) >= 1
+        dives = self._escapes & ~explores
+        moved = self._first_moves(energy, explores, dives)
 
         # A hawk's own value is only ever compared with its next dive. If it will not dive next,
         # all that matters is whether it beats the best, and the objective can stop early.
@@ -47,12 +48,11 @@ class HHO:
         cutoffs = np.where(dives, values, np.where(self._escapes, np.inf, problem.best_value))
         moved_values = problem.evaluate(moved, cutoffs)
 
-        failed = np.flatnonzero(dives & ~(moved_values < values))
-        second = self._levy_pool.take(problem.bits(self.rng, len(failed)))
-        second += moved[failed]
-        second_values = problem.evaluate(second, values[failed])
-        divers = Population(hawks[failed], values[failed])
-        divers.keep_better(second, second_values)
+        (failed,) = (dives & ~(moved_values < values)).nonzero()
+        second = self._levy_pool.take(problem.bits(self.rng, len(failed)), mode="wrap")
+        second += moved.take(failed, 0)
+        divers = Population(hawks.take(failed, 0), values[failed])
+        divers.keep_better(second, problem.evaluate(second, divers.values))
         moved[failed], moved_values[failed] = divers.points, divers.values
         self.population.points, self.population.values = moved, moved_values
 
@@ -60,35 +60,36 @@ class HHO:
         """r < ½: the prey escapes, so a besieging hawk dives."""
         return self.rng.random(len(self.population.values)) < 0.5
 
-    def _first_moves(self, energy: Floats, dives: np.ndarray) -> Floats:
+    def _first_moves(self, energy: Floats, explores: np.ndarray, dives: np.ndarray) -> Floats:
         hawks = self.population.points
-        mean = hawks.mean(axis=0)
+        mean = np.add.reduce(hawks) / len(hawks)
         moved = self._besiege(energy.astype(hawks.dtype), dives, mean)
-        if len(explorers := (np.abs(energy) >= 1).nonzero()[0]):
-            moved[explorers] = self._explore(hawks[explorers], mean)
+        if len(explorers := explores.nonzero()[0]):
+            moved[explorers] = self._explore(hawks.take(explorers, 0), mean)
         return moved
 
     def _besiege(self, energy: Floats, dives: np.ndarray, mean: Floats) -> Floats:
         """All four sieges are B − E·|J·B − X|, but for one term each."""
-        best, hawks = self.problem.best, self.population.points
-        soft = np.abs(energy) >= 0.5
+        hawks, soft = self.population.points, np.abs(energy) >= 0.5
+        best = self.problem.best[None].repeat(len(hawks), 0)
         jump = 2 * (1 - self.rng.random(len(hawks)))
-        jump[~soft & ~dives] = 1.0  # Eq. 6, hard besiege
+        jump[~(soft | dives)] = 1.0  # Eq. 6, hard besiege
         chasers = hawks.copy()  # Eq. 7, soft besiege with dives
         chasers[~soft & dives] = mean  # Eq. 12, hard besiege with dives
-        moved = jump.astype(hawks.dtype)[:, None] * best
+        moved = best * jump.astype(hawks.dtype)[:, None]
         moved -= chasers
         np.abs(moved, out=moved)
-        moved *= -energy[:, None]
-        moved += best
-        moved[soft & ~dives] -= hawks[soft & ~dives]  # Eq. 4, soft besiege
+        moved *= energy[:, None]
+        np.subtract(best, moved, out=moved)
+        (own,) = (soft & ~dives).nonzero()  # Eq. 4, soft besiege
+        moved[own] = moved.take(own, 0) - hawks.take(own, 0)
         return moved
 
     def _explore(self, hawks: Floats, mean: Floats) -> Floats:
         """Eq. 1: perch beside another hawk, or on a random tree."""
         problem, flock = self.problem, self.population.points
         q, r1, r2, r3, r4 = self.rng.random((5, len(hawks), 1)).astype(hawks.dtype)
-        others = flock[self.rng.integers(len(flock), size=len(hawks))]
+        others = flock.take(self.rng.integers(len(flock), size=len(hawks)), 0)
         return np.where(
             q < 0.5,
             others - r1 * np.abs(others - 2 * r2 * hawks),

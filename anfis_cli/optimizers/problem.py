@@ -19,8 +19,8 @@ class Population:
 
     def keep_better(self, points: Floats, values: Floats) -> None:
         """Move each member to its new point if that is strictly better."""
-        better = np.flatnonzero(values < self.values)
-        self.points[better] = points[better]
+        (better,) = (values < self.values).nonzero()
+        self.points[better] = points.take(better, 0)
         self.values[better] = values[better]
 
 

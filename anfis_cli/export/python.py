@@ -8,6 +8,7 @@ from typing import Any
 
 from anfis_cli.export.handover import Handover, loose_spellings
 from anfis_cli.export.inference import distinct_conditions
+from anfis_cli.model.conditions import Edge, Levels
 from anfis_cli.model.model import Model, Rules
 from anfis_cli.model.rules import RuleBase
 from anfis_cli.model.variables import GAP_LEVEL, Number, Variable
@@ -85,7 +86,7 @@ def _member(rules: Rules) -> dict[str, Any]:
             "rules": list(zip(*sets, lines, strict=True)),
         }
     edges, levels = distinct_conditions(rules)
-    position = {each: place for place, each in enumerate([*edges, *levels])}
+    position = {each: place for kind in (edges, levels) for place, each in enumerate(kind)}
     return {
         "shape": rules.shape.name,
         "normalises": rules.shape.normalises,
@@ -93,7 +94,8 @@ def _member(rules: Rules) -> dict[str, Any]:
         "levels": [(each.columns, each.among) for each in levels],
         "rules": [
             (
-                [position[each] for each in premise],
+                [position[each] for each in premise if isinstance(each, Edge)],
+                [position[each] for each in premise if isinstance(each, Levels)],
                 line[-1],
                 [(j, slope) for j, slope in enumerate(line[:-1]) if slope],
             )

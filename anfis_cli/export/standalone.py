@@ -12,10 +12,13 @@ A value that the model cannot take raises ValueError.
 from __future__ import annotations
 
 import math
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
-from operator import gt, mul, sub
+from itertools import accumulate, compress
+from operator import gt, mul, or_, sub
 from typing import Any
 
 NAME: str = ""
@@ -77,6 +80,9 @@ def _read(rows: Rows) -> Iterator[list[float]]:
 
 
 def _value(variable: dict[str, Any], cell: Any) -> float:
+    is_quantity = "levels" not in variable and "part" not in variable
+    if is_quantity and isinstance(cell, float) and math.isfinite(cell):
+        return float(cell)
     text = "" if cell is None else str(cell).strip()
     if text in ("", "nan", "NaN", "NaT", "<NA>") and text not in variable.get("levels", ()):
         if not TAKES_GAPS:
@@ -183,6 +189,8 @@ _GRADES = {
     "sigmoid": lambda z: 0.5 + 0.5 * math.tanh(2 * z),
     "ramp": lambda z: 0.0 if z < -0.5 else 1.0 if z > 0.5 else z + 0.5,
 }
+_RAMP_END, _MOST_BINS = 0.5, 200
+_IS_ZERO = bytes.maketrans(b"01", b"\1\0")
 
 
 def _output(member: dict[str, Any], x: list[float]) -> float:
@@ -209,23 +217,63 @@ def _rule_base_output(member: dict[str, Any], x: list[float]) -> float:
 
 
 def _tree_output(member: dict[str, Any], x: list[float]) -> float:
-    """A rule is (its conditions' positions among the edges and levels, constant, slopes)."""
+    """A rule is (positions among the edges, positions among the levels, constant, slopes)."""
     grade, total, strengths = _GRADES[member["shape"]], 0.0, 0.0
-    grades = [grade((x[j] - threshold) * slope) for j, threshold, slope in member["edges"]]
-    for columns, among in member["levels"]:
-        share = sum([x[j] for j in columns])
-        grades.append(share if among else 1 - share)
-    for conditions, proposal, slopes in member["rules"]:
+    edges, levels, is_ramp = member["edges"], member["levels"], member["shape"] == "ramp"
+    top = _RAMP_END if is_ramp else math.inf
+    rules = _may_fire(member, x) if is_ramp else member["rules"]
+    for own_edges, own_levels, proposal, slopes in rules:
         strength = 1.0
-        for position in conditions:
-            if not (strength := strength * grades[position]):
-                break
-        else:
-            for j, slope in slopes:
-                proposal += slope * x[j]
-            total += strength * proposal
-            strengths += strength
+        for position in own_edges:
+            j, threshold, slope = edges[position]
+            if (z := (x[j] - threshold) * slope) < top:
+                strength *= grade(z)
+        for position in own_levels:
+            columns, among = levels[position]
+            share = sum(map(x.__getitem__, columns))
+            strength *= share if among else 1 - share
+        for j, slope in slopes:
+            proposal += slope * x[j]
+        total += strength * proposal
+        strengths += strength
     return total / strengths if member["normalises"] else total
+
+
+def _may_fire(member: dict[str, Any], x: list[float]) -> Iterable[Any]:
+    """Most boosted rules have a strength of 0, and one look-up per column leaves them out."""
+    if "bins" not in member:
+        member["bins"] = [(j, *_bins(own)) for j, own in _feet(member).items()]
+    silent = 1 << len(member["rules"])
+    for j, cuts, masks in member["bins"]:
+        silent |= masks[bisect_right(cuts, x[j])]
+    return compress(member["rules"], bin(silent)[:2:-1].encode().translate(_IS_ZERO))
+
+
+def _feet(member: dict[str, Any]) -> dict[int, list[tuple[float, bool, int]]]:
+    """By column: where a condition reaches 0, whether it rises from there, and its rule."""
+    feet = defaultdict(list)
+    for k, (own_edges, own_levels, _, _) in enumerate(member["rules"]):
+        for j, threshold, slope in map(member["edges"].__getitem__, own_edges):
+            feet[j].append((threshold - _RAMP_END / slope, slope > 0, k))
+        for columns, among in map(member["levels"].__getitem__, own_levels):
+            if not among:
+                for j in columns:
+                    feet[j].append((1.0, False, k))
+    return feet
+
+
+def _bins(feet: list[tuple[float, bool, int]]) -> tuple[list[float], list[int]]:
+    """Cuts of a column, and for each bin a mask whose bit k is set if rule k is 0 all over it."""
+    cuts = sorted({foot for foot, _, _ in feet})
+    cuts = cuts[:: len(cuts) // _MOST_BINS + 1]
+    rising, falling = [0] * (len(cuts) + 2), [0] * (len(cuts) + 2)
+    for foot, rises, k in feet:
+        if rises:
+            rising[bisect_right(cuts, foot)] |= 1 << k
+        else:
+            falling[bisect_left(cuts, foot) + 1] |= 1 << k
+    rises_later = list(accumulate(reversed(rising), or_))[-2::-1]
+    return cuts, list(map(or_, rises_later, accumulate(falling, or_)))
 
 
 def _reasons(values: list[float]) -> Iterator[str]:

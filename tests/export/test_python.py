@@ -11,10 +11,18 @@ from hypothesis import strategies as st
 from anfis_cli.export.formats import FORMATS
 from anfis_cli.export.outlines import OUTLINES
 from anfis_cli.model.conditions import EDGE_SHAPES
+from anfis_cli.model.model import Ensemble, Model
 from anfis_cli.model.shapes import SHAPES
 from anfis_cli.model.variables import Category, Number
 from tests.export.programs import all_models, bare_python, disagreement
-from tests.made_models import handover, random_cases, random_model
+from tests.made_models import (
+    LOAD,
+    handover,
+    metered_inputs,
+    random_boosted,
+    random_cases,
+    random_model,
+)
 
 render = FORMATS["python"].render
 
@@ -42,6 +50,15 @@ def test_rows_that_no_rule_covers_agree_too(shape, seed, sharpness):
     model = random_model(shape, seed=seed, sharpness=sharpness)
     typed, rows = random_cases(model, 5, beyond=20, seed=seed)
     assert disagreement(model, rows, load(model)["predict"](typed)) < 1e-7
+
+
+@pytest.mark.parametrize("trees", [3, 300])
+def test_no_boosted_rule_that_fires_is_left_out(trees):
+    inputs = metered_inputs()
+    rules = random_boosted(inputs, np.random.default_rng(0), trees)
+    model = Model(inputs, LOAD, (Ensemble((rules,)),), takes_gaps=True)
+    typed, rows = random_cases(model, 300, beyond=0.3)
+    assert disagreement(model, rows, load(model)["predict"](typed)) < 1e-9
 
 
 @pytest.mark.parametrize("level", [0.5, 0.9, 0.999])

@@ -7,7 +7,8 @@ from benchmarks import harness
 
 BY_MODULE = {
     "peers": ["peers"],
-    "beside_catboost": ["train_public", "train_generated", "estimator"],
+    "beside_catboost": ["train_public", "train_generated"],
+    "estimator": ["estimator"],
     **{name: [name] for name in ("objectives", "scaling", "commands", "suite", "gaps")},
     "readable": ["readable", "rule_counts"],
     "designs": ["designs"],

@@ -6,7 +6,7 @@
 import json
 import sys
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,12 @@ import numpy as np
 import pandas as pd
 
 from anfis_cli import AnfisRegressor
+from anfis_cli.runs.record import Coverage
+from anfis_cli.runs.run import Run
 from benchmarks import harness
 from benchmarks.design_functions import FUNCTIONS, Function
 from benchmarks.harness import CONFIGS, DEFAULTS, SCRATCH, show
+from benchmarks.public_tables import public_tables
 
 LOADS = ["heating_load", "cooling_load"]
 TOTAL = " + ".join(LOADS)
@@ -24,8 +27,10 @@ SHAPE_FOLDS = 4
 WITHHELD = [(0.1, 10), (0.25, 10), (0.25, 20), (0.25, 40), (0.4, 10)]
 """The least glazing area, and how many of the best such rows the models do not see."""
 ROWS, NOISE = 300, 0.1
+SERIES = {"steady": (False, 0), "the target drifts": (False, 0.1), "the inputs too": (True, 0.3)}
+"""Whether the inputs are random walks, and the step of a walk that is added to the target."""
 
-_run_numbers = count()
+_numbers = count()
 
 
 def designs(first_seed: int = 0) -> None:
@@ -35,13 +40,23 @@ def designs(first_seed: int = 0) -> None:
         ["target", "coverage, %", "in the worst fold, %", "mean width", "test RMSE"],
         (_unseen_shapes(load, seeds) for load in LOADS),
     )
+    show(
+        "90% intervals for the latest fifth of generated series",
+        ["series", "coverage, %", "in the worst, %", "with a warning"],
+        (_latest_rows(name, seeds) for name in SERIES),
+    )
     energy = _energy_table()
     show(
+        "90% intervals for unseen shapes, from models that were not told of the shapes",
+        ["target", "unusual rows, %", "coverage, %", "mean width"],
+        (_ungrouped_shapes(energy, load, first_seed) for load in LOADS[: len(seeds)]),
+    )
+    show(
         "The lowest total load, without the best rows: % above the true best",
-        ["least glazing area", "rows withheld", "the design", "the best row left"],
+        ["least glazing", "rows withheld", "first design", "best of the five", "best row left"],
         (
-            _withheld_best(energy, *trial, first_seed)
-            for trial in WITHHELD[:: 3 if harness.is_quick else 1]
+            _withheld_best(energy, *each, seeds)
+            for each in WITHHELD[:: 3 if harness.is_quick else 1]
         ),
     )
     show(
@@ -55,6 +70,13 @@ def designs(first_seed: int = 0) -> None:
         ["table", "without intervals, s", "with them, s", "added, %"],
         map(_interval_cost, ["enb2012", "concrete", "ccpp"][: 1 if harness.is_quick else None]),
     )
+    shares = {name: _unusual_share(data, first_seed) for name, data in public_tables()}
+    most = max(shares, key=shares.__getitem__)
+    show(
+        "Unusual rows among the public tables' random test rows, %",
+        ["tables", "median", "largest", "on"],
+        [[len(shares), np.median(list(shares.values())), shares[most], most]],
+    )
 
 
 def _unseen_shapes(load: str, seeds: list[int]) -> list[Any]:
@@ -63,13 +85,39 @@ def _unseen_shapes(load: str, seeds: list[int]) -> list[Any]:
         for fold in range(1, SHAPE_FOLDS + 1):
             split = f"group_by: relative_compactness, folds: {SHAPE_FOLDS}, fold: {fold}"
             overrides = _data("enb2012", load), f"split={{{split}, seed: {seed}}}"
-            record = harness.fitted(DEFAULTS, *overrides).record
-            assert record.intervals
-            squared_error = record.parts["test"].rmse ** 2
-            figures.append([record.intervals.coverage, record.intervals.mean_width, squared_error])
+            found = _coverage(run := harness.fitted(DEFAULTS, *overrides))
+            figures.append([found.coverage, found.mean_width, run.record.parts["test"].rmse ** 2])
     coverages, widths, squared_errors = np.transpose(figures)
     rmse = squared_errors.mean() ** 0.5
     return [load, 100 * coverages.mean(), 100 * coverages.min(), widths.mean(), rmse]
+
+
+def _latest_rows(name: str, seeds: list[int]) -> list[Any]:
+    (inputs_walk, step), found = SERIES[name], []
+    for seed, number in product(seeds, range(3)):
+        rng = np.random.default_rng([seed, number])
+        inputs = rng.normal(size=(600, 4))
+        inputs = inputs.cumsum(axis=0) / 5 if inputs_walk else inputs
+        drift = rng.normal(0, step, len(inputs)).cumsum()
+        targets = rng.normal(2 * np.sin(inputs[:, 0]) + inputs[:, 1] + drift, 0.3)
+        data = harness.write_table(
+            f"series-{next(_numbers)}", np.column_stack([inputs, np.arange(len(inputs))]), targets
+        )
+        time = data["inputs"].pop()
+        found.append(_coverage(harness.fitted(DEFAULTS, f"data={data}", f"split.time={time}")))
+    coverages, warned = [100 * each.coverage for each in found], [e for e in found if e.caveat]
+    return [name, np.mean(coverages), min(coverages), f"{len(warned)} of {len(found)}"]
+
+
+def _unusual_share(data: dict[str, Any], seed: int) -> float:
+    """The check depends on the inputs alone, so one rule will do."""
+    job, _ = harness.shuffled_job(None, data, seed, "model.rules=1")
+    return 100 * _coverage(harness.processor_timed(job)[0]).unusual
+
+
+def _coverage(run: Run) -> Coverage:
+    assert run.record.intervals
+    return run.record.intervals
 
 
 def _data(source: str, target: str | None = None) -> str:
@@ -84,16 +132,31 @@ def _energy_table() -> pd.DataFrame:
     return table.assign(**{each.target_name: each.targets for each in datasets})
 
 
-def _withheld_best(energy: pd.DataFrame, glazing: float, rows: int, seed: int) -> list[Any]:
-    allowed = energy[energy.glazing_area >= glazing]
-    totals, inputs = allowed.eval(TOTAL), energy.drop(columns=LOADS)
-    withheld = totals.nsmallest(rows).index
-    runs = [_run(inputs.drop(withheld), energy[load].drop(withheld), seed) for load in LOADS]
-    chosen = _best_design(runs, TOTAL, "--where", f"glazing_area >= {glazing}")["inputs"]
-    is_chosen = (allowed[list(chosen)] == pd.Series(chosen)).all(axis=1)
-    above = 100 * (totals / totals.min() - 1)
-    found = f"{above[is_chosen].item():.1f}" if is_chosen.any() else "no such building"
-    return [f"{glazing:g}", rows, found, f"{above.drop(withheld).min():.1f}"]
+def _ungrouped_shapes(energy: pd.DataFrame, load: str, seed: int) -> list[Any]:
+    """Only the widening of unusual rows can keep these intervals honest."""
+    inputs, shapes = energy.drop(columns=LOADS), pd.factorize(energy.relative_compactness)[0]
+    folds = np.random.default_rng(seed).permutation(shapes.max() + 1)[shapes] % SHAPE_FOLDS
+    figures = []
+    for is_new in (folds == fold for fold in range(SHAPE_FOLDS)):
+        model = _fitted(inputs[~is_new], energy[load][~is_new], seed)
+        _, low, high, unusual = model.predict_interval(inputs[is_new]).to_numpy(float).T
+        covered = energy[load][is_new].between(low, high)
+        figures.append([100 * unusual.mean(), 100 * covered.mean(), np.mean(high - low)])
+    return [load, *np.mean(figures, axis=0)]
+
+
+def _withheld_best(energy: pd.DataFrame, glazing: float, rows: int, seeds: list[int]) -> list[Any]:
+    """A figure for each seed. A design that is no building of the table gives `nan`."""
+    inputs, totals = energy.drop(columns=LOADS), energy[energy.glazing_area >= glazing].eval(TOTAL)
+    withheld, above = totals.nsmallest(rows).index, 100 * (totals / totals.min() - 1)
+    buildings, found = inputs.assign(above=above), []
+    for seed in seeds:
+        runs = [_run(inputs.drop(withheld), energy[load].drop(withheld), seed) for load in LOADS]
+        designs = _best_designs(runs, TOTAL, "--where", f"glazing_area >= {glazing}")
+        chosen = pd.DataFrame(each["inputs"] for each in designs)
+        found.append(chosen.merge(buildings, how="left").above.to_numpy())
+    first, best = (", ".join(f"{each[:shown].min():.1f}" for each in found) for shown in (1, None))
+    return [f"{glazing:g}", rows, first, best, f"{above.drop(withheld).min():.1f}"]
 
 
 def _function_rows(seeds: list[int]) -> Iterator[list[Any]]:
@@ -115,21 +178,24 @@ def _closed_gap(function: Function, minimum: float, seed: int) -> tuple[float, b
     rng = np.random.default_rng(seed)
     exact = function.of(inputs := rng.random((ROWS, function.inputs)))
     targets = pd.Series(rng.normal(exact, NOISE * exact.std()), name="y")
-    design = _best_design([_run(pd.DataFrame(inputs).add_prefix("x"), targets, seed)], "y")
+    design = _best_designs([_run(pd.DataFrame(inputs).add_prefix("x"), targets, seed)], "y")[0]
     reached = function.of(np.array([list(design["inputs"].values())])).item()
     best_row, interval = exact[targets.argmin()], design["targets"]["y"]
     is_covered = interval["low"] <= reached <= interval["high"]
     return 100 * (best_row - reached) / (best_row - minimum), is_covered
 
 
+def _fitted(inputs: pd.DataFrame, targets: pd.Series, seed: int) -> AnfisRegressor:
+    return AnfisRegressor(random_state=seed, n_jobs=harness.CORES).fit(inputs, targets)
+
+
 def _run(inputs: pd.DataFrame, targets: pd.Series, seed: int) -> Path:
-    model = AnfisRegressor(random_state=seed, n_jobs=harness.CORES).fit(inputs, targets)
-    return model.save(SCRATCH / f"design-{next(_run_numbers)}")
+    return _fitted(inputs, targets, seed).save(SCRATCH / f"design-{next(_numbers)}")
 
 
-def _best_design(runs: list[Path], objective: str, *options: str) -> dict[str, Any]:
+def _best_designs(runs: list[Path], objective: str, *options: str) -> list[dict[str, Any]]:
     done = harness.anfis("optimize", *runs, "--minimize", objective, *options, "--format", "json")
-    return json.loads(done.output)["designs"][0]
+    return json.loads(done.output)["designs"]
 
 
 def _optimize_times() -> Iterator[list[Any]]:

@@ -99,7 +99,7 @@ def selection_sentence(settings: int, expected: float | None) -> str:
 
 def _too_few(table: ScoreTable, found: Comparison, lead: str) -> str:
     sentence = (
-        f"Too few repeats to tell a winner from chance: {lead}, but that takes at least "
+        f"Too few repeats to tell a winner from chance: {lead}, but a test needs at least "
         f"{LEAST_REPEATS} different sets of held-out rows, and these runs have "
         f"{0 if table.deciding_part == 'train' else found.repeats}. {_advice(table)}"
     )
@@ -152,7 +152,7 @@ def _choice(table: ScoreTable) -> str | None:
         )
     note = selection_sentence(len(table.rows), table.expected_rmse)
     if best.rank > 1:
-        note += f" The points count more than {column_name(table.deciding)}, so rank 1 differs."
+        note += f" Rank 1 differs, as the points cover more than {column_name(table.deciding)}."
     return note
 
 

@@ -1,5 +1,6 @@
 """The `anfis` command, and how faults become messages and exit statuses."""
 
+import gc
 import io
 import os
 import sys
@@ -74,6 +75,9 @@ def _anfis(
 
 def main() -> None:
     os.environ.update(blas.ONE_THREAD)
+    # Imports make many objects that last. Looking through them for garbage, again and again and
+    # once more at exit, would take a fifth of a short command's time.
+    gc.set_threshold(200_000)
     try:
         stopping.catch_signals()
         _set_up_streams()
@@ -81,6 +85,7 @@ def main() -> None:
     finally:
         # Whatever the signal's exception has turned into on its way here.
         stopping.leave_if_stopped()
+        gc.freeze()
 
 
 def _run() -> int:

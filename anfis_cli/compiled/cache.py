@@ -6,10 +6,13 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numba
 import platformdirs
+from numba.core.caching import FunctionCache
 from numba.core.registry import cpu_target
 
 PROCESSOR = cpu_target.target_context.codegen().magic_tuple()
@@ -50,5 +53,17 @@ numba.core.config.CACHE_DIR = str(_folder)
 
 # Kernels never allocate, so reference counting is left out: it would cost more than some loops.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-kernel = numba.njit(cache=True, nogil=True, **_OPTIONS)
 inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+
+
+class _SelfContained(FunctionCache):
+    """Kernels need nothing of Numba's run time, whose set-up would take a quarter of a second."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        return self._load_overload(signature, context)
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled._cache = _SelfContained(function)
+    return compiled

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from anfis_cli.distances import squared_distances
 from anfis_cli.arrays import Floats, Indices
 
 _TOO_FEW_TO_SPLIT, _FEW_CASES, _MANY_REPEATS = 10, 30, 5
-_NEIGHBOURS, _PROBES = 12, 400
+_NEIGHBOURS, _PROBES, _PROBES_AT_ONCE = 12, 400, 10
 _NEAR_GAP, _NEAR_SHARE, _NEAR_ROWS = 10, 0.25, 20
 
 
@@ -63,18 +64,17 @@ def _near_cases(rows: Floats) -> Indices | None:
     """
     if len(rows) < _NEAR_ROWS:
         return None
+    points = np.column_stack([_scaled(column) for column in rows.T])
+    distances = _probe(points)
+    gaps = distances[:, 1:] / distances[:, :-1]
+    clustered = np.flatnonzero(gaps.max(axis=1) > _NEAR_GAP)
+    if len(clustered) < max(_NEAR_ROWS, _NEAR_SHARE * len(distances)):
+        return None
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
     from scipy.spatial import KDTree
 
-    points = np.column_stack([_scaled(column) for column in rows.T])
     tree = KDTree(points, balanced_tree=False, compact_nodes=False)
-    chosen = np.random.default_rng(0).choice(len(rows), min(len(rows), _PROBES), replace=False)
-    distances = np.maximum(tree.query(points[chosen], _NEIGHBOURS + 1)[0][:, 1:], 1e-9)
-    gaps = distances[:, 1:] / distances[:, :-1]
-    clustered = np.flatnonzero(gaps.max(axis=1) > _NEAR_GAP)
-    if len(clustered) < max(_NEAR_ROWS, _NEAR_SHARE * len(chosen)):
-        return None
     last = gaps.argmax(axis=1)[clustered]
     radius = np.median(np.sqrt(distances[clustered, last] * distances[clustered, last + 1]))
     neighbours = tree.query(points, _NEIGHBOURS, distance_upper_bound=radius)[1]
@@ -82,6 +82,20 @@ def _near_cases(rows: Floats) -> Indices | None:
     links = coo_array((np.ones(len(row)), (row, neighbours[row, place])), shape=(len(rows),) * 2)
     count, cases = connected_components(links, directed=False)
     return cases.astype(np.int64) if count >= _TOO_FEW_TO_SPLIT else None
+
+
+def _probe(points: Floats) -> Floats:
+    """Some rows' distances to their nearest neighbours. It gives up where too few show a gap."""
+    chosen = np.random.default_rng(0).choice(len(points), min(len(points), _PROBES), replace=False)
+    found = np.zeros((0, _NEIGHBOURS))
+    for rows in np.array_split(chosen, len(chosen) // _PROBES_AT_ONCE):
+        nearest = squared_distances(points[rows], points).argpartition(_NEIGHBOURS)
+        offsets = points[nearest[:, : _NEIGHBOURS + 1]] - points[rows, None]
+        found = np.vstack([found, np.sort(np.linalg.norm(offsets, axis=2))[:, 1:].clip(1e-9)])
+        clustered = (found[:, 1:] > _NEAR_GAP * found[:, :-1]).any(axis=1).sum()
+        if clustered < _NEAR_SHARE * len(found) - 1.5 * len(found) ** 0.5:
+            break
+    return found
 
 
 def _scaled(column: Floats) -> Floats:

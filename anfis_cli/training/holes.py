@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
+from anfis_cli.distances import squared_distances
 from anfis_cli.training.rows import EncodedRows
 
 _WIDE = 0.15
@@ -35,7 +35,7 @@ def with_bridges(rows: EncodedRows) -> EncodedRows:
             count = min(int(_BRIDGES * len(values)), _MOST_BRIDGES)
             lefts = np.resize(lefts, count)
             units = (rows.columns[side] / rows.spreads for side in (lefts, rights))
-            rights = rights[cdist(*units).argmin(axis=1)]
+            rights = rights[squared_distances(*units).argmin(axis=1)]
             # The golden ratio spreads the shares evenly, whatever their number.
             shares = 0.15 + 0.7 * (np.arange(count) * 0.618034 % 1)
             columns.append(

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import bdtrc
 
 from anfis_cli.arrays import Floats, Indices
 from anfis_cli.model.variables import ColumnSpec
@@ -85,6 +84,8 @@ def _regime(columns: Floats, rows: Indices) -> Indices:
     """Those of the rows that share a narrow range of some input, more than chance would have it."""
     if len(rows) < 3:
         return rows[:0]
+    from scipy.special import bdtrc
+
     most = max(3, 3 * len(rows) // 4)
     inside, chance = np.ones(len(rows), bool), 1.0
     for values in columns.T:

@@ -1,10 +1,10 @@
 """From a recipe to the rule bases to train, with cross-validation wherever a choice is open."""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import nnls
 
 from anfis_cli.arrays import Floats, Indices
 from anfis_cli.training import selection
@@ -116,11 +116,17 @@ def _weights(errors: Floats) -> Floats:
     rng, (rows, count) = np.random.default_rng(0), errors.shape
     errors = tamed(errors)
     errors /= np.linalg.norm(errors, axis=0).min() + 1e-100
-    total = np.zeros(count)
-    for _ in range(_RESAMPLES):
-        drawn = np.linalg.qr(errors[rng.integers(rows, size=rows)], mode="r")
-        # The last row asks for a sum of 1. Missing it only scales the weights.
-        weights = nnls(np.vstack([drawn, np.ones(count)]), np.eye(len(drawn) + 1)[-1])[0]
-        total += weights / (weights.sum() or 1)
+    drawn = [errors[rng.integers(rows, size=rows)] for _ in range(_RESAMPLES)]
+    total = sum(_best_mix(each.T @ each) for each in drawn)
     total[total < min(_LEAST_WEIGHT * _RESAMPLES, total.max())] = 0
     return total / total.sum() if total.any() else np.eye(count)[0]
+
+
+def _best_mix(gram: Floats) -> Floats:
+    """Weights from 0 to 1 that sum to 1. There are so few that every set of them is tried."""
+    sets = np.array(list(product([0.0, 1.0], repeat=len(gram)))[1:])[:, :, None]
+    grams = gram * sets * sets.mT + (1e-9 + 1e-12 * gram.diagonal()) * np.eye(len(gram))
+    weights = np.linalg.solve(grams, sets)[:, :, 0]
+    # Their sum is the inverse of the mix's squared error.
+    best = weights[np.argmax(weights.sum(axis=1) * (weights >= 0).all(axis=1))]
+    return best / best.sum()

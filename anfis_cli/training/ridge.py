@@ -1,7 +1,6 @@
 """Ridge regression, with as much ridge as the rows call for."""
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
 
 from anfis_cli.arrays import Floats
 
@@ -21,7 +20,7 @@ def best_ridge(gram: Floats, moments: Floats, energy: float, rows: int, least: f
 
 
 def ridge_solution(gram: Floats, moments: Floats, ridge: float) -> Floats:
-    return cho_solve(cho_factor(gram + ridge * np.eye(len(gram))), moments)
+    return np.linalg.solve(gram + ridge * np.eye(len(gram)), moments)
 
 
 def straight_line(columns: Floats, targets: Floats) -> Floats:

@@ -28,7 +28,7 @@ MOST_POPULATION_CELLS = 100_000_000
 _CLUSTERED_ROWS = 3000
 _POLISHING_STEPS = 8
 """Of Levenberg–Marquardt after Adam."""
-_TRIAL_SHARES = (0.24, 0.4)
+_TRIAL_SHARES = (0.21, 0.37)
 """Of its steps. Levenberg–Marquardt has done most of its work by then, and shown its pace."""
 
 

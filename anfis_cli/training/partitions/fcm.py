@@ -1,8 +1,8 @@
 """Rules at the centres of fuzzy c-means clusters."""
 
 import numpy as np
-from scipy.spatial.distance import cdist, pdist
 
+from anfis_cli.distances import squared_distances
 from anfis_cli.arrays import Floats
 from anfis_cli.config.recipe import ModelSettings, Recipe
 from anfis_cli.training.dimensions import Dimensions
@@ -38,10 +38,10 @@ def fuzzy_c_means(
     spreads = training.spreads
     units = training.columns / spreads
     seeds = _spread_out_rows(units, rules, rng)
-    apart = _APART * pdist(seeds).min(initial=np.inf)
+    apart = _APART * _least_distance(seeds)
     for fuzziness in _FUZZINESS:
         centres = _settle(units, seeds, fuzziness)
-        if pdist(centres).min(initial=np.inf) >= apart:
+        if _least_distance(centres) >= apart:
             break
     # A rule that began halfway between a category's levels would be slow to tell them apart.
     centres = np.where(training.indicators, seeds, centres)
@@ -50,9 +50,14 @@ def fuzzy_c_means(
     return centres * spreads, np.tile(deviations, (rules, 1))
 
 
+def _least_distance(rows: Floats) -> float:
+    pairs = np.triu_indices(len(rows), 1)
+    return float(np.sqrt(squared_distances(rows, rows)[pairs].min(initial=np.inf)))
+
+
 def _settle(columns: Floats, centres: Floats, fuzziness: float) -> Floats:
     for _ in range(_ROUNDS):
-        distances = cdist(centres, columns, "sqeuclidean") + 1e-12
+        distances = squared_distances(centres, columns) + 1e-12
         grades = (distances.min(axis=0) / distances) ** (1 / (fuzziness - 1))
         shares = (grades / grades.sum(axis=0)) ** fuzziness + 1e-300
         shares /= shares.sum(axis=1, keepdims=True)

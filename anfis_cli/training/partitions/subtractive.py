@@ -1,7 +1,6 @@
 """Rules at the rows around which others are densest."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from anfis_cli.arrays import Floats
 from anfis_cli.config.recipe import ModelSettings, Recipe
@@ -16,6 +15,9 @@ from anfis_cli.training.rows import EncodedRows
 
 def subtractive(columns: Floats, radius: float, most: int) -> tuple[Floats, Floats]:
     """Chiu's (1994) clustering, with his thresholds. `radius` is a share of each column's range."""
+    # Exact distances, as the rows of a regular grid have equal potentials.
+    from scipy.spatial.distance import cdist
+
     ranges = np.ptp(columns, axis=0)
     units = columns / np.where(ranges > 0, ranges * radius, 1.0)
     distances = cdist(units, units, "sqeuclidean")

@@ -11,7 +11,7 @@ from anfis_cli.model.rules import RuleBase
 from anfis_cli.training.member import Member
 from anfis_cli.training.rows import EncodedRows
 from anfis_cli.training.threads import Threads
-from anfis_cli.training.trainers.linearised import Linearised
+from anfis_cli.training.trainers.linearised import Linearised, linearise
 from anfis_cli.training.trainers.parameters import Parameters
 
 SAMPLED_ROWS = 8192
@@ -19,11 +19,10 @@ SAMPLED_ROWS = 8192
 _MOST_ROWS = 2**18
 """That is dozens for every parameter, so more would only take longer."""
 _TRIES = 8
-_NOISE_RISE = 3.0
+_NOISE_RISE = 1.5
 _LEAST_EXPONENT, _EXPONENT_PER_NOISE, _MOST_EXPONENT = 2.4, 10.0, 5.0
 """Of the correction to the noise estimate."""
-_FIRST_UPDATE, _UPDATE_EVERY = 3, 3
-_FIRST_NOISE = 0.1
+_FIRST_NOISE = 0.08
 """As a share of the target's spread."""
 _FASTEST_FALL, _FASTEST_RISE = 3.0, 4.0
 """Of a prior variance in one update. A free fall would prune inputs of small but real effect."""
@@ -68,7 +67,7 @@ class LevenbergMarquardt:
                 self.use(self._all_rows.subset(slice(rows)))
             linearised = self.linearise()
             self.descend(linearised)
-            if step >= _FIRST_UPDATE and (step - _FIRST_UPDATE) % _UPDATE_EVERY == 0:
+            if step % 2:
                 self.update_hyperparameters(linearised, self._rng)
             self._steps_taken += 1
             on_step(float(np.sqrt(np.mean(self.residuals**2))))
@@ -83,30 +82,35 @@ class LevenbergMarquardt:
         rules = self.parameters.rules(self.vector)
         scales = (self._deviations() / self._noise**0.5).astype(self._precision)[:, None]
 
-        def jacobian_of(rows: slice) -> Floats:
-            columns = self._training.columns[rows]
-            jacobian = np.empty((len(scales), len(columns)), scales.dtype)
-            self.parameters.jacobian(rules, columns, jacobian)
-            jacobian *= scales
-            return jacobian
+        def fill(rows: slice, out: Floats) -> None:
+            self.parameters.jacobian(rules, self._training.columns[rows], out)
+            out *= scales
 
         residuals = self.residuals / self._noise**0.5
-        linearised = Linearised(jacobian_of, residuals, len(scales), self._threads)
+        linearised = linearise(fill, residuals, len(scales), self._precision, self._threads)
         self._precision = np.float64 if linearised.needs_float64 else np.float32
         return linearised
 
     def descend(self, linearised: Linearised) -> None:
-        gradient = linearised.pull - self._prior_residuals(self.vector)
-        cost = self._cost(self.vector, self.residuals)
         for _ in range(_TRIES):
-            if (step := linearised.step(gradient, self._damping)) is not None:
-                vector = self.vector + step * self._deviations()
-                residuals = self._residuals(vector)
-                if self._cost(vector, residuals) < cost:
-                    self.vector, self.residuals = vector, residuals
-                    self._damping /= 2
-                    return
+            cost, vector, residuals = self._best_step(linearised)
+            if cost < self._cost(self.vector, self.residuals):
+                self.vector, self.residuals = vector, residuals
+                self._damping /= 2
+                return
             self._damping = min(3 * self._damping + 0.1, 1e12)
+
+    def _best_step(self, linearised: Linearised) -> tuple[float, Floats, Floats]:
+        """The cost, vector and residuals after a step that is corrected while that helps."""
+        best, deviations = (np.inf, self.vector, self.residuals), self._deviations()
+        for step in linearised.steps(
+            self._prior_residuals(self.vector), self._damping, lambda: best[2] / self._noise**0.5
+        ):
+            residuals = self._residuals(vector := self.vector + step * deviations)
+            if not (cost := self._cost(vector, residuals)) < best[0]:
+                break
+            best = cost, vector, residuals
+        return best
 
     def update_hyperparameters(self, linearised: Linearised, rng: np.random.Generator) -> None:
         """Estimate the noise and each group's prior variance again."""

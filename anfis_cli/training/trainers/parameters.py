@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from anfis_cli.arrays import Floats
 from anfis_cli.model.rules import RuleBase
@@ -66,9 +65,12 @@ class Parameters:
             ]
         )
         """Group 0 keeps its prior: the centres, and the shared constant."""
-        shared_sets = len(centres) < start.sets.size
-        uses = np.ones(start.sets.size, np.float32), (start.sets.ravel(), range(start.sets.size))
-        self._sum_by_set = csr_array(uses) if shared_sets else None
+        self._sum_by_set = None
+        if len(centres) < (uses := start.sets.size):
+            from scipy.sparse import csr_array
+
+            entries = np.ones(uses, np.float32), (start.sets.ravel(), range(uses))
+            self._sum_by_set = csr_array(entries)
 
     def rules(self, vector: Floats) -> RuleBase:
         inverse_widths, centres, own, shared = self._split(vector)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import lapack
 
 from anfis_cli.arrays import Floats
 from anfis_cli.model.conditions import RAMP, Condition, Edge, Levels
@@ -100,7 +99,7 @@ class Booster:
 
         gram, moments = self._threads.totals(sums, self._blocks)
         gram.flat[:: leaves + 1] += _RIDGE
-        constants = (self._pace.rate * lapack.dposv(gram, moments)[1]).astype(np.float32)
+        constants = (self._pace.rate * np.linalg.solve(gram, moments)).astype(np.float32)
         for block in self._blocks:
             self._outputs[block] += constants @ self._strengths[block.start][:leaves]
         self._trees.append((premises, constants))

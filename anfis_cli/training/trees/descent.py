@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import lapack
 
 from anfis_cli.arrays import Floats
 from anfis_cli.model.metrics import rmse
@@ -37,8 +36,7 @@ def descend(tree: Tree, cost: TreeCost, steps: int) -> Tree:
         scale[slopes][room < 1e-3] *= 1e9
         before = least
         for _ in range(_TRIES):
-            _, step, failed = lapack.dposv(matrix + np.diag(damping * scale), pull)
-            tried = tree if failed else _moved(tree, cost, step)
+            tried = _moved(tree, cost, np.linalg.solve(matrix + np.diag(damping * scale), pull))
             if tried.has_rows_for_every_leaf(cost.design) and (value := cost(tried)) < least:
                 tree, least, damping = tried, value, damping / 4
                 break

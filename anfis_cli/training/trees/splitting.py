@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csc_array
 
 from anfis_cli.arrays import Floats, Indices
 from anfis_cli.training.trees.binning import Axis
@@ -35,7 +34,7 @@ def best_cut(
 ) -> Cut | None:
     """`values` is (some columns, the constant, the target) × the leaf's rows."""
     starts = np.cumsum([0] + [axis.bins for axis in axes])
-    sums = _sums_by_bin(codes + starts[:-1], starts[-1], values, weights)
+    sums = _sums_by_bin(axes, codes, values, weights)
     whole, penalty = sums[: starts[1]].sum(axis=0), np.diag(np.append(ridges, 1e-9))
     line = np.linalg.solve((whole + penalty)[:_TARGET, :_TARGET], whole[:_TARGET, _TARGET])
     lefts, places = [], []
@@ -68,13 +67,14 @@ def _orders(axis: Axis, sums: Floats, line: Floats) -> list[Indices]:
     return [bins[np.argsort(means)] for means in (residuals / (counts + 1), targets / counts)]
 
 
-def _sums_by_bin(places: Indices, bins: int, values: Floats, weights: Floats) -> Floats:
+def _sums_by_bin(axes: list[Axis], codes: np.ndarray, values: Floats, weights: Floats) -> Floats:
     """Bins × values × values: the weighted products of each bin's rows."""
-    rows, axes = places.shape
-    entries = np.repeat(weights, axes), places.ravel(), np.arange(rows + 1) * axes
     i, j = np.triu_indices(len(values))
-    sums = np.empty((bins, len(values), len(values)))
-    sums[:, i, j] = sums[:, j, i] = csc_array(entries, (bins, rows)) @ (values[i] * values[j]).T
+    products = (values[i] * (weights * values)[j]).T
+    by_axis = zip(axes, np.ascontiguousarray(codes.T), strict=True)
+    pairs = np.vstack([(own == np.arange(axis.bins)[:, None]) @ products for axis, own in by_axis])
+    sums = np.empty((len(pairs), len(values), len(values)))
+    sums[:, i, j] = sums[:, j, i] = pairs
     return sums
 
 

@@ -112,8 +112,10 @@ def train(
             held_out = rows.subset(blueprint.held_out)
             observed = rows.target.decode(held_out.targets)
             errors = observed - model.bounded(observed - blueprint.errors)
-            cases = folds.cases[blueprint.held_out]
-            model = replace(model, uncertainty=calibrate(held_out, errors, cases, recipe.seed))
+            cases, places = folds.cases[blueprint.held_out], kept[blueprint.held_out]
+            residuals = observed - model.predict(prepared.inputs[prepared.kept[blueprint.held_out]])
+            found = calibrate(held_out, errors, cases, recipe.seed, residuals, _at(times, places))
+            model = replace(model, uncertainty=found)
             stages.charge_last_stage()
         model = with_familiarity(model, prepared.inputs, targets)
         line = _straight_line(prepared)

@@ -126,7 +126,7 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
 
     def predict(self, X: Any) -> Floats:
         """A category that training did not see counts as the average of the known ones."""
-        inputs, model = self._inputs(X), self._run.model
+        inputs, model = self._inputs(X), self._run.model.compiled
         if len(inputs) <= _SHARED_ROWS:
             return model.predict(inputs)
         with Threads(joblib.effective_n_jobs(self.n_jobs or 1)) as threads:
@@ -137,7 +137,7 @@ class AnfisRegressor(RegressorMixin, BaseEstimator):
         """A DataFrame of `<target>_predicted`, `_low`, `_high` and `_unusual`."""
         import pandas as pd
 
-        inputs, model = self._inputs(X), self._run.model
+        inputs, model = self._inputs(X), self._run.model.compiled
         columns = model.intervals(inputs, level).columns(model.target.name)
         if caveat := model.interval_caveat(level):
             _warn(caveat)

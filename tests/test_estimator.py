@@ -192,11 +192,8 @@ def test_many_rows_give_the_same_on_any_number_of_cores(table):
     X, y = table
     model, many = AnfisRegressor(**QUICK).fit(X, y), pd.concat([X] * 600)
     expected = np.tile(model.predict(X), 600)
-    assert model.predict(many) == pytest.approx(expected, abs=1e-12)
-    assert np.array_equal(
-        model.set_params(n_jobs=2).predict(many),
-        clone(model).set_params(n_jobs=1).fit(X, y).predict(many),
-    )
+    assert np.array_equal(model.predict(many), expected)
+    assert np.array_equal(model.set_params(n_jobs=2).predict(many), expected)
 
 
 def test_columns_unlike_the_training_ones_are_refused(table):

@@ -1,9 +1,10 @@
-"""Vectors of float32 as Numba values, so that the kernels' arithmetic is SIMD by construction.
+"""Vectors of floats as Numba values, so that the kernels' arithmetic is SIMD by construction.
 
 LLVM's own vectoriser needs the rule and input counts at compile time to reach the same speed,
 which would mean compiling again for every size of model.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -29,24 +30,25 @@ BLOCK = 4 * REGISTER
 """Rows handled at once: four registers' worth hides the latency of a multiply-add."""
 
 
-def aligned(*shape: int) -> Floats:
+def aligned(*shape: int, dtype: type = np.float32) -> Floats:
     """Zeros that start on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape))
-    memory = np.zeros(size + 32, np.float32)
-    first = -memory.ctypes.data % 64 // 4
+    size = math.prod(shape)
+    memory: Floats = np.zeros(size + 32, dtype)
+    first = -memory.ctypes.data % 64 // memory.itemsize
     return memory[first : first + size].reshape(shape)
 
 
 class Lanes(types.Type):
-    def __init__(self, count: int) -> None:
-        self.count = count
-        super().__init__(f"Lanes{count}")
+    def __init__(self, count: int, element: Any = types.float32) -> None:
+        self.count, self.element = count, element
+        super().__init__(f"Lanes{count}x{element}")
 
 
 @register_model(Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Lanes) -> None:
-        super().__init__(manager, kind, ir.VectorType(ir.FloatType(), kind.count))
+        element = manager.lookup(kind.element).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(element, kind.count))
 
 
 def _spread(context: Any, builder: Any, value: Any, kind: Any, lanes: Lanes) -> Any:
@@ -54,7 +56,7 @@ def _spread(context: Any, builder: Any, value: Any, kind: Any, lanes: Lanes) -> 
     if isinstance(kind, Lanes):
         return value
     empty = ir.Constant(context.get_value_type(lanes), ir.Undefined)
-    scalar = context.cast(builder, value, kind, types.float32)
+    scalar = context.cast(builder, value, kind, lanes.element)
     first = builder.insert_element(empty, scalar, ir.IntType(32)(0))
     return builder.shuffle_vector(first, empty, ir.VectorType(ir.IntType(32), lanes.count)(None))
 
@@ -96,7 +98,8 @@ _define(max, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b
 
 def _call(builder: Any, name: str, returns: Any, *values: Any, flags: Any = ()) -> Any:
     kind = ir.FunctionType(returns, [value.type for value in values])
-    name = f"llvm.{name}.v{values[-1].type.count}f32"
+    vector = values[-1].type
+    name = f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}"
     function = cgutils.get_or_insert_function(builder.module, kind, name)
     return builder.call(function, values, fastmath=flags)
 
@@ -119,8 +122,8 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, lanes: Lan
 
 @intrinsic(prefer_literal=True)
 def load(typing: Any, array: Any, offset: Any, count: Any) -> Any:
-    """`count` values of a contiguous float32 array, from a flat offset. Bounds are not checked."""
-    lanes = Lanes(count.literal_value)
+    """`count` values of a contiguous array, from a flat offset. Bounds are not checked."""
+    lanes = Lanes(count.literal_value, array.dtype)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         address = _address(context, builder, signature, values, lanes)
@@ -148,14 +151,22 @@ def filled(typing: Any, value: Any, count: Any) -> Any:
 
 
 @intrinsic
+def filled_like(typing: Any, value: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _spread(context, builder, values[0], value, lanes)
+
+    return lanes(value, lanes), emit
+
+
+@intrinsic
 def total(typing: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        single = ir.FloatType()
+        scalar = values[0].type.element
         return _call(
-            builder, "vector.reduce.fadd", single, single(-0.0), *values, flags=["reassoc"]
+            builder, "vector.reduce.fadd", scalar, scalar(-0.0), *values, flags=["reassoc"]
         )
 
-    return types.float32(lanes), emit
+    return lanes.element(lanes), emit
 
 
 @intrinsic
@@ -163,9 +174,9 @@ def times_power_of_two(typing: Any, lanes: Any, exponents: Any) -> Any:
     """Add the whole numbers in the low bits of `exponents` to the exponents of `lanes`."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        whole = ir.VectorType(ir.IntType(32), lanes.count)
+        whole = ir.VectorType(ir.IntType(lanes.element.bitwidth), lanes.count)
         bits, exponent = (builder.bitcast(value, whole) for value in values)
-        shifted = builder.shl(exponent, whole([23] * lanes.count))
+        shifted = builder.shl(exponent, whole([np.finfo(lanes.element.name).nmant] * lanes.count))
         return builder.bitcast(builder.add(bits, shifted), values[0].type)
 
     return lanes(lanes, exponents), emit

@@ -1,6 +1,6 @@
 """A trained model in the user's units, and its stored form."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -16,6 +16,8 @@ from anfis_cli.model.variables import Encoder, Number, Variable, variable_from_j
 
 _BLOCK_CELLS = 1 << 16
 """A block of encoded rows should fit in the processor's cache."""
+_WORTH_LOADING = 30_000_000
+"""Rows × rules that take NumPy as long as the compiled loops take to load."""
 
 Rules = RuleBase | TreeRules
 INTERVAL_COLUMNS = ("predicted", "low", "high", "unusual")
@@ -88,19 +90,36 @@ class Model:
 
     def predict(self, inputs: Floats) -> Floats:
         """Rows × inputs, with a category as its position in `levels`, to the target's units."""
-        ensembles, predicted = self.ensembles, np.empty(len(inputs))
+        ensembles, predicted = self.for_rows(len(inputs)).ensembles, np.empty(len(inputs))
         for block in self._blocks(len(inputs)):
             columns = self._encoder(inputs[block])
             scaled: Any = sum(each.weight * each.predict(columns) for each in ensembles)
             predicted[block] = self.bounded(self.target.decode(scaled))
         return predicted
 
+    def for_rows(self, count: int) -> Self:
+        """Compiled, if so many predictions repay the time to load the loops."""
+        return self.compiled if count * sum(map(len, self.members)) > _WORTH_LOADING else self
+
+    @cached_property
+    def compiled(self) -> Self:
+        """The same model but for rounding, which predicts with compiled loops."""
+        ensembles = tuple(
+            replace(each, members=tuple(member.compiled() for member in each.members))
+            for each in self.ensembles
+        )
+        if uncertainty := self.uncertainty:
+            uncertainty = replace(uncertainty, log_spread=uncertainty.log_spread.compiled())
+        twin = replace(self, ensembles=ensembles, uncertainty=uncertainty)
+        vars(twin)["compiled"] = twin
+        return twin
+
     @cached_property
     def _encoder(self) -> Encoder:
         return Encoder(self.inputs)
 
     def _blocks(self, rows: int) -> list[slice]:
-        step = max(16_384, _BLOCK_CELLS // (1 + self._encoder.width) // 64 * 64)
+        step = max(256, _BLOCK_CELLS // (1 + self._encoder.width) // 64 * 64)
         return [slice(first, first + step) for first in range(0, rows, step)]
 
     def spread(self, inputs: Floats, predicted: Floats) -> Floats:
@@ -114,8 +133,9 @@ class Model:
         assert self.familiarity
         predicted, unusual = self.predict(inputs), self.familiarity.unusual(inputs)
         spread = np.where(unusual, self.familiarity.widening, 1.0)
+        model = self.for_rows(len(inputs))
         for block in self._blocks(len(inputs)):
-            spread[block] *= self.spread(inputs[block], predicted[block])
+            spread[block] *= model.spread(inputs[block], predicted[block])
         # No training row shows how well the model does beyond the training targets.
         beyond = np.abs(predicted - np.clip(predicted, self.target.low, self.target.high))
         spread = np.maximum(spread, beyond / 2)

@@ -1,12 +1,14 @@
 """A first-order Sugeno rule base with a set for each rule and column, and its inference."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from anfis_cli.arrays import Floats
-from anfis_cli.model.shapes import SHAPES, Shape
+from anfis_cli.model.shapes import GAUSSIAN, SHAPES, Shape
 
 _ARRAYS = ("centres", "inverse_widths", "consequents")
 _BLOCK_CELLS = 1 << 16
@@ -23,6 +25,8 @@ class RuleBase:
     """Rules × columns. 0 leaves the column out of the rule's premise."""
     consequents: Floats
     """Rules × (columns + 1): the slopes, then the constant."""
+    is_compiled: bool = field(default=False, kw_only=True)
+    """Whether `predict` runs a compiled loop, which is far quicker but has to be loaded."""
 
     def __len__(self) -> int:
         return len(self.consequents)
@@ -58,6 +62,10 @@ class RuleBase:
         return self.consequents[:, :-1] @ columns.T + self.consequents[:, -1:]
 
     def predict(self, columns: Floats) -> Floats:
+        if len(self) == 1:
+            return self.proposals(columns)[0]
+        if self.is_compiled:
+            return self._compiled(columns)
         step = max(64, _BLOCK_CELLS // len(self))
         # With a column of ones, the same product gives the strengths' sum.
         lines = np.column_stack([self.consequents, np.ones(len(self))])
@@ -68,6 +76,10 @@ class RuleBase:
             weighted = np.einsum("nj,nj->n", sums[:, :-2], block) + sums[:, -2]
             outputs[first : first + step] = weighted / sums[:, -1]
         return outputs
+
+    def compiled(self) -> Self:
+        """Only Gaussian sets have a compiled loop."""
+        return replace(self, is_compiled=self.shape.name == GAUSSIAN.name)
 
     def to_json(self) -> dict[str, Any]:
         arrays = {name: getattr(self, name).tolist() for name in _ARRAYS}
@@ -83,3 +95,9 @@ class RuleBase:
         consequents = self.consequents.copy()
         consequents[:, -1] += amount
         return replace(self, consequents=consequents)
+
+    @cached_property
+    def _compiled(self) -> Callable[[Floats], Floats]:
+        from anfis_cli.model.compiled.gaussians import CompiledGaussians
+
+        return CompiledGaussians(self.centres, self.inverse_widths, self.consequents)

@@ -1,7 +1,7 @@
 """The rules of one fuzzy tree, or of boosted trees, and their inference."""
 
-import sys
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,10 +9,9 @@ import numpy as np
 
 from anfis_cli.arrays import Floats, Indices
 from anfis_cli.model.conditions import EDGE_SHAPES, Condition, Edge, EdgeShape, Levels
+from anfis_cli.model.factors import Factors
 
 _BLOCK_CELLS = 1 << 19
-_WORTH_LOADING = 30_000_000
-"""Rows × rules that take NumPy as long as the compiled loop takes to load."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,8 @@ class TreeRules:
     premises: tuple[tuple[Condition, ...], ...]
     consequents: Floats
     """Rules × (columns + 1): the slopes, most of them 0, then the constant."""
+    is_compiled: bool = field(default=False, kw_only=True)
+    """Whether `predict` runs a compiled loop, which is far quicker but has to be loaded."""
 
     def __len__(self) -> int:
         return len(self.premises)
@@ -39,19 +40,7 @@ class TreeRules:
 
     def firing(self, columns: Floats) -> Floats:
         """The product of each rule's grades, as rules × rows."""
-        edges, levels, places = self._distinct
-        grades = np.ones((len(edges) + len(levels) + 1, len(columns)))
-        used, thresholds, slopes = self._edge_arrays
-        z = np.ascontiguousarray(columns.T)[used]
-        z -= thresholds
-        z *= slopes
-        grades[: len(edges)] = self.shape.grade(z)
-        for place, each in enumerate(levels, len(edges)):
-            grades[place] = each.grade(columns, self.shape)
-        products = grades[places[0]]
-        for more in places[1:]:
-            products *= grades[more]
-        return products
+        return self._factors.firing(columns, self.shape)
 
     def weights(self, columns: Floats) -> Floats:
         """What each rule's proposal is multiplied by, as rules × rows."""
@@ -63,11 +52,8 @@ class TreeRules:
         return self.consequents[:, :-1] @ columns.T + self.consequents[:, -1:]
 
     def predict(self, columns: Floats) -> Floats:
-        is_loaded = f"{__package__}.compiled_ramps" in sys.modules
-        if self._is_sum_of_constants and (is_loaded or len(columns) * len(self) > _WORTH_LOADING):
-            from anfis_cli.model.compiled_ramps import add_up
-
-            return add_up(self._ramps, columns)
+        if self.is_compiled:
+            return self._compiled(columns)
         step = max(64, _BLOCK_CELLS // (16 + len(self)))
         outputs = np.empty(len(columns))
         for first in range(0, len(columns), step):
@@ -77,6 +63,9 @@ class TreeRules:
                 "nj,nj->n", lines[:, :-1], block[:, self._sloped]
             )
         return outputs
+
+    def compiled(self) -> Self:
+        return self if self.is_compiled or len(self) == 1 else replace(self, is_compiled=True)
 
     def applying(self, columns: Floats) -> Indices:
         """For a single tree: each row's rule, with the conditions read as sharp."""
@@ -122,32 +111,14 @@ class TreeRules:
         return cls(EDGE_SHAPES[stored["edges"]], premises, consequents)
 
     @cached_property
-    def _is_sum_of_constants(self) -> bool:
-        return not self.shape.normalises and not len(self._sloped)
+    def _factors(self) -> Factors:
+        return Factors.of(self.premises)
 
     @cached_property
-    def _ramps(self) -> Any:
-        from anfis_cli.model.compiled_ramps import pack
+    def _compiled(self) -> Callable[[Floats], Floats]:
+        from anfis_cli.model.compiled.trees import CompiledTrees
 
-        return pack(self.premises, self.consequents[:, -1], self.consequents.shape[1] - 1)
-
-    @cached_property
-    def _distinct(self) -> tuple[list[Edge], list[Levels], Indices]:
-        """The distinct conditions, and depth × rules: positions among them, padded with −1."""
-        distinct = dict.fromkeys(each for premise in self.premises for each in premise)
-        edges = [each for each in distinct if isinstance(each, Edge)]
-        levels = [each for each in distinct if isinstance(each, Levels)]
-        position = {each: place for place, each in enumerate([*edges, *levels])}
-        places = np.full((max(1, *map(len, self.premises)), len(self)), -1)
-        for k, premise in enumerate(self.premises):
-            places[: len(premise), k] = [position[each] for each in premise]
-        return edges, levels, places
-
-    @cached_property
-    def _edge_arrays(self) -> tuple[Indices, Floats, Floats]:
-        edges = self._distinct[0]
-        lines = np.array([(each.threshold, each.slope) for each in edges]).reshape(-1, 2)
-        return np.array([each.column for each in edges], int), lines[:, :1], lines[:, 1:]
+        return CompiledTrees(self.shape, self._factors, self.consequents)
 
     @cached_property
     def _sloped(self) -> Indices:

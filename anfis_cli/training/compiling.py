@@ -49,7 +49,6 @@ def _run_once(name: str, recipe: Recipe) -> None:
     rows = EncodedRows([Number("", -1, 1)] * 2, columns, columns[:, 0])
     member = make_member(rows, GAUSSIAN, np.eye(2), np.ones((2, 2)))
     if name == "boosting":
-        from anfis_cli.model import compiled_ramps  # noqa: F401  # from now on rules use it
         from anfis_cli.training.trees.boosting import Booster, Pace
 
         booster = Booster(rows, columns, Pace(0.1, 2), rng, Threads())

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anfis_cli.model.compiled_ramps import add_up, pack
 from anfis_cli.model.conditions import RAMP, SIGMOID, Edge, Levels
 from anfis_cli.model.tree_rules import TreeRules
 from anfis_cli.model.variables import UNSEEN, Category, Number, encode
@@ -74,7 +73,9 @@ def test_read_as_sharp_a_value_on_the_threshold_is_not_above_it():
 
 
 def test_far_from_every_edge_a_tree_is_one_rules_line():
-    assert TREE.predict(np.array([[-1e6, 1, 0], [1e6, 0, 1]])) == pytest.approx([-2e6 + 1, -1e7])
+    for rules in (TREE, TREE.compiled()):
+        found = rules.predict(np.array([[-1e6, 1, 0], [1e6, 0, 1], [1e90, 1, 0]]))
+        assert found == pytest.approx([-2e6 + 1, -1e7, 5])
 
 
 def test_boosted_rules_add_up_without_normalising():
@@ -90,11 +91,51 @@ def test_compiled_and_plain_ramps_agree_with_the_definition(seed, count, rows):
     rules, columns = random_ramps(rng, count), awkward_columns(rng, rows)
     constants = rules.consequents[:, -1]
     plain = constants @ rules.weights(columns)
-    assert add_up(pack(rules.premises, constants, 7), columns) == pytest.approx(plain, abs=1e-9)
+    assert rules.compiled().predict(columns) == pytest.approx(plain, abs=1e-9)
     assert rules.predict(np.asfortranarray(columns)) == pytest.approx(plain, abs=1e-9)
     for row, output in zip(columns[:5], plain, strict=False):
         strengths = [math.prod(ramp_grade(c, row) for c in each) for each in rules.premises]
         assert output == pytest.approx(constants @ strengths, abs=1e-9)
+
+
+@given(st.integers(0, 2**32), st.integers(2, 60), st.sampled_from([RAMP, SIGMOID]), st.booleans())
+def test_compiled_rules_that_share_conditions_agree_with_each_rules_own_share(
+    seed, count, shape, has_slopes
+):
+    rng = np.random.default_rng(seed)
+    edges = [(rng.integers(2), rng.uniform(-1, 1), rng.uniform(0.01, 2)) for _ in range(4)]
+    pairs = [[Edge(j, above, *edge) for above in (False, True)] for j, *edge in edges]
+    pairs += [[Levels(each, among) for among in (False, True)] for each in ((2, 4), (6,), ())]
+    premises = [
+        tuple(pair[rng.integers(2)] for pair in pairs if rng.random() < 0.3) for _ in range(count)
+    ]
+    consequents = rng.normal(size=(count + 1, 8))
+    consequents[:, :-1] *= has_slopes & (rng.random((count + 1, 7)) < 0.3)
+    rules, columns = TreeRules(shape, (*premises, ()), consequents), awkward_columns(rng, 70)
+    firing = np.array(
+        [
+            np.prod([np.ones(70), *(each.grade(columns, shape) for each in premise)], axis=0)
+            for premise in rules.premises
+        ]
+    )
+    expected = (firing * rules.proposals(columns)).sum(axis=0)
+    expected /= firing.sum(axis=0) if shape.normalises else 1
+    for each in (rules, rules.compiled()):
+        assert each.predict(columns) == pytest.approx(expected, abs=1e-11)
+
+
+def test_a_compiled_row_does_not_depend_on_the_rows_beside_it():
+    rng = np.random.default_rng(0)
+    rules, columns = random_ramps(rng, 50).compiled(), awkward_columns(rng, 100)
+    columns[3] = np.nan
+    alone = [rules.predict(row[None])[0] for row in columns]
+    np.testing.assert_array_equal(rules.predict(columns), alone)
+    assert np.flatnonzero(np.isnan(alone)).tolist() == [3]
+
+
+def test_compiled_rules_without_conditions_are_a_constant():
+    rules = TreeRules(RAMP, ((), ()), np.array([[0.0, 2], [0, 3]])).compiled()
+    assert rules.predict(np.ones((3, 1))).tolist() == [5, 5, 5]
 
 
 @pytest.fixture(params=["tree", "boosted"])

@@ -119,7 +119,7 @@ class Booster:
                 constants[premise] = constants.get(premise, 0.0) + value
         consequents = np.zeros((len(constants), self._columns + 1))
         consequents[:, -1] = list(constants.values())
-        return TreeRules(RAMP, tuple(constants), consequents)
+        return TreeRules(RAMP, tuple(constants), consequents, is_compiled=True)
 
     def input_gains(self, rows: EncodedRows) -> Floats:
         owners = rows.owners[[axis.columns[0] for axis in self._axes]]

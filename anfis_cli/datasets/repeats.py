@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from anfis_cli.distances import squared_distances
 from anfis_cli.arrays import Floats, Indices
+from anfis_cli.distances import squared_distances
 
 _TOO_FEW_TO_SPLIT, _FEW_CASES, _MANY_REPEATS = 10, 30, 5
 _NEIGHBOURS, _PROBES, _PROBES_AT_ONCE = 12, 400, 10

@@ -5,131 +5,132 @@ from dataclasses import dataclass
 import numpy as np
 
 from anfis_cli.training.dimensions import parameter_count
-from anfis_cli.training.learners.learner import Candidate
+from anfis_cli.training.learners.learner import Candidate, straight_line
 from anfis_cli.training.partitions.partition import affordable_rules
 from anfis_cli.training.trials import Trials
 
-EVIDENCE_ROWS = 3000
+EVIDENCE_ROWS = 2000
 """So many held-out rows settle a comparison, and calibrate the intervals."""
-_ALL_FOLDS_ROWS, _SLOW_SHARE = 400, 0.4
-"""Slow candidates get every fold of a table this small, and otherwise this share of its rows."""
+SLOW_EVIDENCE_ROWS = 400
+"""Slow candidates make do with these."""
+_FIRST_LOOK_ROWS, _PILOT_ROWS = 60, 150
+"""Enough to tell a hopeless candidate, and to choose between encodings."""
 _LARGE_TABLE = 2000
 """From this many rows on, Adam is as accurate as Levenberg–Marquardt, and far quicker."""
 _PILOT_RULES, _PILOT_PARAMETERS = 12, 400
-_MANY_RULES, _MANY_PARAMETERS = 128, 6000
+_MANY_RULES, _MANY_RULES_ROWS, _MANY_PARAMETERS = 80, 6000, 6000
+"""Adam gets so many rules for so many rows, and twice as many for 16 times the rows."""
 _WIDE_TABLE, _SCREENED_INPUTS = 30, 24
-_AS_GOOD = 1.02
-"""A simpler model wins if its RMSE is within this factor of the best."""
-_CHANCE, _CHANCE_FACTOR = 1.0, 1.1
-"""The straight line also wins if it is within so many standard errors, and this factor."""
-_CHANCE_SLACK = 1.03
-"""So does a smaller tree, within this factor."""
-_CLEARLY = 1.5
-_PROMISING = 1.15
-"""Further trials go to Gaussian rules whose error is within this factor of the trees'."""
+_AS_GOOD = 1.03
+"""A simpler model wins if its RMSE, and a standard error more, is within this factor."""
+_SAME, _SAME_BY_CHANCE = 1.005, 1.03
+"""A smaller tree wins within the first factor, or within the second and a standard error."""
+_MORE_BOOSTING = 2
+"""Boosting goes so many checks past its trials' best, as the last fit has more rows."""
+_PROMISING, _PROMISING_PILOT = 1.06, 1.15
+"""Trials go on within this factor of the best so far. A small table's pilot may lag further."""
+_FEW_GROUPS = 30
 
 
 @dataclass(frozen=True)
 class Contest:
-    """The best of each kind, the simplest kind first."""
-
     trials: Trials
     finalists: list[Candidate]
+    """The best of each kind, the simplest kind first."""
 
     @property
     def winner(self) -> Candidate:
+        """On few rows the lowest error is often luck. So the steadiest kind holds the field:
+        boosted rules mixed with the line. Another must beat it by a standard error.
+        """
         trials, line = self.trials, self.finalists[0]
-        best = trials.best(self.finalists)
+        mixed = [trials.mixed_with_line(each) for each in self.finalists]
+        steadiest = next((each for each in mixed if each.partition == "boosted"), line)
+        best = trials.best([steadiest, *mixed], standard_errors=1)
         # A few groups are weak evidence, however large the lead.
-        factor = (
-            np.inf if trials.folds.cases.max() < 30 and trials.folds.are_unlike else _CHANCE_FACTOR
-        )
-        if trials.behind(line, best) < _CHANCE and trials.ratio(line, best) < factor:
+        few_groups = trials.folds.are_unlike and trials.folds.cases.max() < _FEW_GROUPS
+        if few_groups and trials.ratio(best, line, standard_errors=2) >= 1:
             return line
-        return next(each for each in self.finalists if trials.ratio(each, best) <= _AS_GOOD)
+        return next(
+            each for each in mixed if trials.ratio(each, best, standard_errors=1) <= _AS_GOOD
+        )
 
 
-def straight_line(encoding: int = 0) -> Candidate:
-    return Candidate("fcm", encoding, 1, ("lm",))
-
-
-def best_size(trials: Trials, largest: Candidate, slack: float) -> Candidate:
-    """The fewest rules whose error is within a factor of the least."""
-    trials.run([largest], trials.folds.enough(EVIDENCE_ROWS))
+def best_size(trials: Trials, largest: Candidate) -> Candidate:
+    """Of a tree or boosted trees whose trials have run."""
     sizes = trials.sizes(largest)
     best = trials.best(sizes)
-    by_chance = _CHANCE_SLACK if largest.partition == "tree" else slack
+    if largest.partition == "boosted":
+        return sizes[min(sizes.index(best) + _MORE_BOOSTING, len(sizes) - 1)]
     return next(
         each
         for each in sizes
-        if trials.ratio(each, best) <= (by_chance if trials.behind(each, best) < _CHANCE else slack)
+        if trials.ratio(each, best)
+        <= (_SAME_BY_CHANCE if trials.ratio(each, best, standard_errors=-1) < 1 else _SAME)
     )
 
 
 def hold_contest(trials: Trials) -> Contest:
     recipe, size = trials.recipe, trials.encodings[0].dimensions
     lines = [straight_line(encoding) for encoding in range(len(trials.encodings))]
-    trees = [
-        trials.learner(name).given(size) for name in ("tree", "boosted") if recipe.chooses_partition
-    ]
-    trials.run([*reversed(trees), *lines], trials.folds.enough(EVIDENCE_ROWS))
-    finalists = [lines[0], trials.best(lines)]
-    inputs = _useful_inputs(trials, trees[-1]) if trees else None
-    if trees:
-        trees = [best_size(trials, trees[0], 1.005), best_size(trials, trees[1], 1.002)]
-    gaussians = _gaussians(trials, inputs, trials.best([*finalists, *trees]))
-    ordered = [
-        *finalists,
-        *trees[:1],
-        *sorted([*gaussians, *trees[1:]], key=lambda each: each.rules),
-    ]
-    return Contest(trials, list(dict.fromkeys(ordered)))
+    plan, is_wide = dict.fromkeys(lines, EVIDENCE_ROWS), len(size.levels) > _WIDE_TABLE
+    tree, boosted = (trials.learner(name).given(size) for name in ("tree", "boosted"))
+    if recipe.chooses_partition:
+        plan |= {tree: _FIRST_LOOK_ROWS, boosted: EVIDENCE_ROWS}
+    trials.run(plan | dict.fromkeys([] if is_wide else _pilots(trials, None), _PILOT_ROWS))
+    finalists = [lines[0], trials.best(lines, standard_errors=1)]
+    if not recipe.chooses_partition:
+        finalists += _gaussians(trials, None, finalists[-1])
+        return Contest(trials, list(dict.fromkeys(finalists)))
+    inputs = _useful_inputs(trials, boosted) if is_wide else None
+    boosted = best_size(trials, boosted)
+    rival = trials.mixed_with_line(boosted)
+    if recipe.model.blend or trials.ratio(best_size(trials, tree), rival) < _PROMISING:
+        trials.run({tree: EVIDENCE_ROWS})
+        finalists.append(best_size(trials, tree))
+    finalists += [*_gaussians(trials, inputs, trials.best([rival, *finalists])), boosted]
+    return Contest(trials, list(dict.fromkeys(finalists)))
 
 
-def _useful_inputs(trials: Trials, boosted: Candidate) -> tuple[int, ...] | None:
-    """Of a wide table, those that boosting used much more than the inputs that hold only noise."""
-    trial = trials.first_trial(boosted)
-    if not trial or trial.input_gains is None or len(gains := trial.input_gains) <= _WIDE_TABLE:
-        return None
+def _useful_inputs(trials: Trials, boosted: Candidate) -> tuple[int, ...]:
+    """Those that boosting used much more than the inputs that hold only noise."""
+    gains = trials.input_gains(boosted)
     count = np.clip(np.sum(gains > 4 * np.median(gains)), 4, _SCREENED_INPUTS)
     return tuple(sorted(np.argsort(-gains, kind="stable")[:count].tolist()))
 
 
-def _gaussians(trials: Trials, inputs: tuple[int, ...] | None, rival: Candidate) -> list[Candidate]:
-    """A small pilot chooses the encoding. Larger models go on while they promise to win."""
+def _pilots(trials: Trials, inputs: tuple[int, ...] | None) -> list[Candidate]:
+    """A small Gaussian model for each encoding."""
     recipe, size = trials.recipe, trials.encodings[0].with_inputs(inputs).dimensions
-    most, per_rule = affordable_rules(recipe.model.effort, size), parameter_count(1, size.columns)
-    if most == 1:
+    rules, trainer = affordable_rules(recipe.model.effort, size), "adam"
+    takes_adam = (recipe.refine, recipe.model.membership) == ("auto", "gaussian")
+    if size.rows < _LARGE_TABLE or not takes_adam:
+        most = max(4, _PILOT_PARAMETERS // parameter_count(1, size.columns))
+        rules, trainer = min(rules, _PILOT_RULES, most), "lm"
+    encodings = range(len(trials.encodings) if rules > 1 else 0)
+    return [Candidate("fcm", each, rules, (trainer,), inputs) for each in encodings]
+
+
+def _gaussians(trials: Trials, inputs: tuple[int, ...] | None, rival: Candidate) -> list[Candidate]:
+    """The best pilot chooses the encoding. Larger models go on while they promise to win."""
+    if not (pilots := _pilots(trials, inputs)):
         return []
-    folds = trials.folds.enough(
-        int(np.clip(_SLOW_SHARE * size.rows, _ALL_FOLDS_ROWS, EVIDENCE_ROWS / 2))
-    )
-    is_large = (
-        size.rows >= _LARGE_TABLE
-        and recipe.refine == "auto"
-        and recipe.model.membership == "gaussian"
-    )
-    first = most if is_large else min(most, _PILOT_RULES, max(4, _PILOT_PARAMETERS // per_rule))
-    pilots = [
-        Candidate("fcm", encoding, first, ("adam",) if is_large else ("lm",), inputs)
-        for encoding in range(len(trials.encodings))
-    ]
-    trials.run(pilots, folds)
-    found = [pilot := trials.best(pilots)]
-    larger = [pilot._replace(rules=most)]
-    if is_large:
-        many = max(_MANY_RULES, round(size.rows**0.5 / 4))
-        many = min(many, round(_MANY_PARAMETERS * recipe.model.effort**0.5) // per_rule)
-        larger = [pilot._replace(rules=max(many, most)), pilot._replace(trainers=("adam", "lm"))]
-        larger = larger[: 2 * (trials.ratio(pilot, rival) < _PROMISING) or recipe.model.blend]
-    for candidate in larger:
-        trials.run([candidate], folds[:1])
-        if trials.ratio(candidate, trials.best([rival, *found])) < _PROMISING ** (
-            1 + recipe.model.blend
-        ):
-            trials.run([candidate], folds)
-            found.append(candidate)
-            # Many rules gain the most from the steps and the rows that a trial lacks.
-            if not is_large and trials.behind(candidate, pilot) < _CLEARLY:
-                found = [candidate]
+    trials.run(dict.fromkeys(pilots, _PILOT_ROWS))
+    pilot, model = trials.best(pilots, standard_errors=0.5), trials.recipe.model
+    size, lag = trials.rows(pilot).dimensions, trials.ratio(pilot, rival)
+    if pilot.trainers == ("lm",):
+        if lag > _PROMISING_PILOT and not model.blend:
+            return []
+        large = pilot._replace(rules=affordable_rules(model.effort, size))
+        trials.run({large: SLOW_EVIDENCE_ROWS})
+        # Many rules gain the most from the steps and the rows that a trial lacks.
+        found = [pilot if trials.ratio(pilot, large, standard_errors=1.5) < 1 else large]
+    else:
+        many = _MANY_RULES * (size.rows / _MANY_RULES_ROWS) ** 0.25 * model.effort**0.5
+        most = _MANY_PARAMETERS * model.effort**0.5 / parameter_count(1, size.columns)
+        found = [pilot, pilot._replace(trainers=("adam", "lm"))]
+        found.append(pilot._replace(rules=max(pilot.rules, round(min(many, most)))))
+        if lag > _PROMISING:
+            found = found[::2] if model.blend else []
+    trials.run(dict.fromkeys(found, SLOW_EVIDENCE_ROWS))
     return found

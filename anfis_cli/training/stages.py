@@ -14,6 +14,7 @@ from anfis_cli.model.metrics import rmse
 from anfis_cli.model.model import Ensemble, Model, Rules
 from anfis_cli.training.history import OnProgress, OnStep, Stage, Trace
 from anfis_cli.training.holes import with_bridges
+from anfis_cli.training.learners.learner import Learner
 from anfis_cli.training.planning import Part
 from anfis_cli.training.rows import EncodedRows
 from anfis_cli.training.threads import Threads
@@ -26,6 +27,7 @@ _SCORED_ROWS = 20_000
 @dataclass
 class _Trainee:
     part: Part
+    learner: Learner
     rows: EncodedRows
     rng: np.random.Generator
     member: Any = None
@@ -55,21 +57,21 @@ class Stages:
         for part in parts:
             rows = trials.rows(part.candidate)
             rows = rows if searches else with_bridges(rows)
-            self._trainees += [_Trainee(part, rows, next(rngs)) for _ in range(part.members)]
+            learner = trials.learner(part.candidate.partition)
+            self._trainees += [
+                _Trainee(part, learner, rows, next(rngs)) for _ in range(part.members)
+            ]
 
         def start(each: _Trainee, on_step: OnStep) -> None:
-            learner = trials.learner(each.part.candidate.partition)
-            each.member = learner.start(each.part.candidate, each.rows, each.rng)
+            each.member = each.learner.start(each.part.candidate, each.rows, each.rng)
 
         def search(each: _Trainee, on_step: OnStep) -> Trace:
-            learner = trials.learner(each.part.candidate.partition)
-            each.member, trace = learner.search(each.rows, each.member, each.rng, on_step)
+            each.member, trace = each.learner.search(each.rows, each.member, each.rng, on_step)
             return trace
 
         def refine(trainer: str, each: _Trainee, on_step: OnStep) -> None:
             if trainer in (candidate := each.part.candidate).trainers:
-                learner = trials.learner(candidate.partition)
-                each.member = learner.refine(
+                each.member = each.learner.refine(
                     candidate, trainer, each.rows, each.member, each.rng, on_step
                 )
 
@@ -119,8 +121,6 @@ class Stages:
 
     def _rules(self, each: _Trainee) -> Rules:
         rules = self._encoded.widened(each.member.rules, each.part.candidate.inputs)
-        if share := each.part.line_share:
-            rules = replace(
-                rules, consequents=(1 - share) * rules.consequents + share * self._encoded.line
-            )
+        if share := each.part.candidate.line_share:
+            rules = each.learner.mixed(rules, self._encoded, share)
         return self._encoded.unbiased(rules)

@@ -1,7 +1,6 @@
 """Candidates trained on folds, and compared on the rows that they did not see."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import product
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -11,19 +10,12 @@ from anfis_cli.optimizers.loop import MakeOptimizer
 from anfis_cli.training.folds import Folds
 from anfis_cli.training.holes import with_bridges
 from anfis_cli.training.learners import LEARNERS
-from anfis_cli.training.learners.learner import Candidate, Learner, Trial
+from anfis_cli.training.learners.learner import Candidate, Learner, Trial, straight_line
+from anfis_cli.training.mixing import capped, mixing_weights
 from anfis_cli.training.rows import EncodedRows
 from anfis_cli.training.threads import Threads
 
 _MOST_ROWS = 60_000
-_HARDEST_ROWS = 12
-
-
-def tamed(errors: Floats) -> Floats:
-    """Rows × candidates, with the few hardest rows scaled down so that they do not decide alone."""
-    sizes = np.abs(errors).mean(axis=1, keepdims=True) + 1e-100
-    limit = np.sort(sizes, axis=None)[-1 - min(_HARDEST_ROWS, len(sizes) // 10)]
-    return errors * np.minimum(1, limit / sizes)
 
 
 class Trials:
@@ -49,10 +41,13 @@ class Trials:
     def rows(self, candidate: Candidate) -> EncodedRows:
         return self.encodings[candidate.encoding].with_inputs(candidate.inputs)
 
-    def run(self, candidates: Iterable[Candidate], folds: Iterable[int]) -> None:
-        new = [
-            each for each in product(dict.fromkeys(candidates), folds) if each not in self._trials
-        ]
+    def run(self, plan: Mapping[Candidate, int]) -> None:
+        """Try each candidate on enough folds to hold out so many rows."""
+        jobs = ((each, fold) for each, rows in plan.items() for fold in self.folds.enough(rows))
+        # The longest first, so that the threads end together.
+        new = sorted(
+            (job for job in jobs if job not in self._trials), key=lambda job: -job[0].rules
+        )
         for (candidate, fold), trial in zip(new, self._threads.map(self._try, new), strict=True):
             self._trials[candidate, fold] = trial
             target = self.encodings[candidate.encoding].target
@@ -67,46 +62,55 @@ class Trials:
         return [candidate._replace(rules=rules) for rules in first.outputs]
 
     def shared_folds(self, *candidates: Candidate) -> list[int]:
-        return sorted(set.intersection(*(set(self._predicted[each]) for each in candidates)))
+        tried = (set(self._predicted.get(each.unmixed, ())) for each in candidates)
+        return sorted(set.intersection(*tried))
 
     def held_out(self, folds: Sequence[int]) -> Indices:
         return np.concatenate([self.folds.held_out(fold) for fold in folds])
 
     def errors(self, candidate: Candidate, folds: Sequence[int]) -> Floats:
-        """Observed less predicted."""
+        """Observed less predicted, as they can be expected after the whole training."""
+        if share := candidate.line_share:
+            line = self.errors(straight_line(candidate.encoding), folds)
+            return (1 - share) * self.errors(candidate.unmixed, folds) + share * line
         predicted = np.concatenate([self._predicted[candidate][fold] for fold in folds])
-        return self._observed[self.held_out(folds)] - predicted
+        outlooks = [trial.outlook for (each, _), trial in self._trials.items() if each == candidate]
+        outlook = min(sum(outlooks) / len(outlooks), 1) if outlooks else 1
+        return outlook * (self._observed[self.held_out(folds)] - predicted)
 
-    def outlook(self, candidate: Candidate) -> float:
-        own = [trial.outlook for (each, _), trial in self._trials.items() if each == candidate]
-        return min(float(np.mean(own or [1.0])), 1.0)
+    def mixed_with_line(self, candidate: Candidate) -> Candidate:
+        """As far as that lowers its error. A tree is left alone, to keep its rules short."""
+        if candidate.rules == 1 or candidate.partition == "tree":
+            return candidate
+        pair = candidate, straight_line(candidate.encoding)
+        return candidate._replace(line_share=float(mixing_weights(self._paired(*pair))[1]))
 
-    def ratio(self, candidate: Candidate, other: Candidate) -> float:
-        """Of the RMSEs that they can be expected to reach, on the folds that both have had."""
-        ours, theirs = self._squared_errors(candidate, other)
-        return float(np.sqrt((ours.sum() + 1e-100) / (theirs.sum() + 1e-100)))
+    def ratio(self, candidate: Candidate, other: Candidate, standard_errors: float = 0) -> float:
+        """Of their RMSEs on the folds that both have had, with so many standard errors added."""
+        ours, theirs = capped(self._paired(candidate, other)).T ** 2
+        margin = 0.0
+        if standard_errors:
+            cases = self.folds.cases[self.held_out(self.shared_folds(candidate, other))]
+            differences = np.bincount(np.unique(cases, return_inverse=True)[1], ours - theirs)
+            margin = standard_errors * differences.std() * len(differences) ** 0.5
+        return float(np.sqrt((max(ours.sum() + margin, 0) + 1e-100) / (theirs.sum() + 1e-100)))
 
-    def behind(self, candidate: Candidate, other: Candidate) -> float:
-        """By how many standard errors `candidate` is the worse."""
-        cases = self.folds.cases[self.held_out(self.shared_folds(candidate, other))]
-        differences = np.subtract(*self._squared_errors(candidate, other))
-        totals = np.bincount(np.unique(cases, return_inverse=True)[1], differences)
-        return float(totals.mean() * len(totals) ** 0.5 / (totals.std() + 1e-100))
-
-    def best(self, candidates: Sequence[Candidate]) -> Candidate:
+    def best(self, candidates: Sequence[Candidate], standard_errors: float = 0) -> Candidate:
+        """A later candidate must lead by so many standard errors."""
         best = candidates[0]
         for candidate in candidates[1:]:
-            if self.ratio(candidate, best) < 1:
+            if self.ratio(candidate, best, standard_errors) < 1:
                 best = candidate
         return best
 
-    def first_trial(self, candidate: Candidate) -> Trial | None:
-        return self._trials.get((candidate, 0))
+    def input_gains(self, candidate: Candidate) -> Floats:
+        gains = self._trials[candidate, 0].input_gains
+        assert gains is not None
+        return gains
 
-    def _squared_errors(self, *pair: Candidate) -> Floats:
+    def _paired(self, *pair: Candidate) -> Floats:
         folds = self.shared_folds(*pair)
-        errors = np.column_stack([self.outlook(each) * self.errors(each, folds) for each in pair])
-        return tamed(errors).T ** 2
+        return np.column_stack([self.errors(each, folds) for each in pair])
 
     def _try(self, job: tuple[Candidate, int]) -> Trial:
         candidate, fold = job

@@ -3,8 +3,9 @@ import pytest
 
 from anfis_cli.model.shapes import SHAPES
 from anfis_cli.training.threads import Threads
+from anfis_cli.training.trainers.cholesky import Cholesky
 from anfis_cli.training.trainers.hybrid import refine_hybrid
-from anfis_cli.training.trainers.linearised import Linearised
+from anfis_cli.training.trainers.linearised import linearise
 from anfis_cli.training.trainers.lm import refine_lm
 from anfis_cli.training.trainers.parameters import Parameters
 from tests import reference
@@ -33,13 +34,34 @@ def test_derivatives_agree_with_finite_differences(shape, sets):
 @pytest.mark.parametrize(("parameters", "rows"), [(30, 3000), (300, 40)], ids=["tall", "wide"])
 def test_both_forms_solve_the_same_system(parameters, rows):
     rng = np.random.default_rng(0)
-    jacobian, residuals = rng.normal(0, 0.05, (parameters, rows)), rng.normal(size=rows)
-    linearised = Linearised(lambda block: jacobian[:, block], residuals, parameters, Threads())
+    jacobian, residuals = rng.normal(0, 0.25, (parameters, rows)), rng.normal(size=rows)
+    prior = rng.normal(size=parameters)
+
+    def fill(block, out):
+        out[:] = jacobian[:, block]
+
+    linearised, steps = linearise(fill, residuals, parameters, np.float64, Threads()), []
     gram, identity = jacobian @ jacobian.T, np.eye(parameters)
-    expected = np.linalg.solve(gram + 3 * identity, jacobian @ residuals)
-    assert linearised.step(linearised.pull, 2.0) == pytest.approx(expected)
+    expected = np.linalg.solve(gram + 3 * identity, jacobian @ residuals - prior)
+    for step in linearised.steps(prior, 2.0, lambda: residuals - steps[-1] @ jacobian):
+        steps.append(step)
+    assert steps[-1] == pytest.approx(expected, abs=2e-3)
     determined = np.trace(np.linalg.solve(gram + identity, gram))
     assert linearised.determined(rng).sum() == pytest.approx(determined, rel=0.05)
+
+
+@pytest.mark.parametrize("precision", [np.float32, np.float64])
+def test_the_cholesky_factor_agrees_with_numpys_inverse(precision):
+    rng = np.random.default_rng(0)
+    half, vector = rng.normal(size=(20, 9)), rng.normal(size=20)
+    inverse = np.linalg.inv(half @ half.T + 2 * np.eye(20))
+    factor = Cholesky((half @ half.T).astype(precision), 2.0)
+    assert factor.solve(vector) == pytest.approx(inverse @ vector, abs=1e-5)
+    assert factor.inverse_diagonal() == pytest.approx(inverse.diagonal(), abs=1e-5)
+    roots = factor.correlated(np.eye(20))
+    assert roots @ roots.T == pytest.approx(inverse, abs=1e-5)
+    assert not factor.failed
+    assert Cholesky((half @ half.T).astype(precision), -1.0).failed
 
 
 @pytest.mark.parametrize("shape", SHAPES)

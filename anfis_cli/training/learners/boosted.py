@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from anfis_cli.errors import InputError
+from anfis_cli.model.conditions import Condition, Edge, Levels
 from anfis_cli.model.metrics import rmse
 from anfis_cli.model.tree_rules import TreeRules
 from anfis_cli.training.dimensions import Dimensions
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
 MOST_RULES = 200_000
 _RULES_PER_EFFORT = 2000
 """At an effort of 1, other programs can still read the exported rule base."""
-_BLEND_EFFORT = 4
+_FEW_ROWS, _GROWTH = 3000, 0.35
+"""Beyond these rows, the rules grow with this power of them."""
+_BLEND_EFFORT = 3
 """A blend is for accuracy alone."""
 _TRIED_ROWS, _TRAINED_ROWS = 60_000, 2**18
 """More rows than these hardly improve so few rules."""
@@ -31,14 +34,14 @@ class Boosted(NamedTuple):
 
 
 class BoostedLearner(Learner):
+    reach = 1.0
+
     def given(self, size: Dimensions) -> Candidate:
-        return Candidate("boosted", 0, self._budget)
+        return Candidate("boosted", 0, self._budget(size.rows))
 
     def check(self, size: Dimensions) -> None:
-        if self._budget > MOST_RULES:
-            raise InputError(
-                f"{self._budget:,} boosted rules are above the limit of {MOST_RULES:,}."
-            )
+        if (rules := self._budget(size.rows)) > MOST_RULES:
+            raise InputError(f"{rules:,} boosted rules are above the limit of {MOST_RULES:,}.")
         if self.recipe.optimizer.searches or self.recipe.refine in ("hybrid", "adam"):
             raise InputError("model.partition: boosted takes no optimizer and no refinement.")
 
@@ -65,12 +68,28 @@ class BoostedLearner(Learner):
             outputs[int(count)] = booster.held_out_outputs
         return Trial(outputs, input_gains=booster.input_gains(rows))
 
-    @property
-    def _budget(self) -> int:
+    def mixed(self, rules: TreeRules, rows: EncodedRows, share: float) -> TreeRules:
+        """Each of the line's slopes becomes a rule, with a ramp as wide as the inputs reach."""
+        from anfis_cli.training.trees.boosting import sum_of_rules
+
+        width, line = 2 + 4 * self.reach, share * rows.line
+        constants = dict(zip(rules.premises, (1 - share) * rules.consequents[:, -1], strict=True))
+        constants[()] += line[-1]
+        for j in np.flatnonzero(line[:-1]).tolist():
+            if rows.indicators[j]:
+                premise: tuple[Condition, ...] = (Levels((j,), among=True),)
+                constants[premise] = constants.get(premise, 0) + line[j]
+            else:
+                constants[(Edge(j, True, 0.0, width),)] = width * line[j]
+                constants[()] -= width * line[j] / 2
+        return sum_of_rules(constants, len(line) - 1)
+
+    def _budget(self, rows: int) -> int:
         model = self.recipe.model
         if model.rules != "auto":
             return model.rules
-        effort = model.effort * (_BLEND_EFFORT if model.blend else 1)
+        growth = np.clip(rows, _FEW_ROWS, _TRAINED_ROWS) / _FEW_ROWS
+        effort = model.effort * (_BLEND_EFFORT if model.blend else 1) * growth**_GROWTH
         return min(MOST_RULES, max(16, round(_RULES_PER_EFFORT * effort)))
 
     def _booster(
@@ -79,8 +98,9 @@ class BoostedLearner(Learner):
         from anfis_cli.training.trees.boosting import Booster, Pace
 
         # More rows bear longer steps and larger trees. A larger budget affords shorter steps.
-        count, effort = len(rows.targets), self._budget / _RULES_PER_EFFORT
+        count = len(rows.targets)
+        effort = (budget := self._budget(count)) / _RULES_PER_EFFORT
         rate = min(0.13 * (count / 500) ** 0.32 / effort**0.45, 0.5)
         leaves = round(np.clip(12 * (max(effort, 1) * count / 8000) ** 0.17, 6, 24))
-        pace = Pace(rate, max(2, min(leaves, self._budget - 1)))
+        pace = Pace(rate, max(2, min(leaves, budget - 1)))
         return Booster(rows.subset(slice(most_rows)), held_out.columns, pace, rng, self.threads)

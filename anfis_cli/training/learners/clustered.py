@@ -26,9 +26,9 @@ from anfis_cli.training.trainers.lm import LevenbergMarquardt
 
 MOST_POPULATION_CELLS = 100_000_000
 _CLUSTERED_ROWS = 3000
-_POLISHING_STEPS = 8
+_POLISHING_STEPS = 3
 """Of Levenberg–Marquardt after Adam."""
-_TRIAL_SHARES = (0.21, 0.37)
+_TRIAL_SHARES = (0.18, 0.31)
 """Of its steps. Levenberg–Marquardt has done most of its work by then, and shown its pace."""
 
 
@@ -91,7 +91,9 @@ class ClusteredLearner(Learner):
 
     def start(self, candidate: Candidate, rows: EncodedRows, rng: np.random.Generator) -> Member:
         model, partition = self.recipe.model, PARTITIONS[candidate.partition]
-        sample = rows.subset(rng.permutation(len(rows.targets))[:_CLUSTERED_ROWS])
+        # Adam moves the centres so far that rough ones will do.
+        count = 2 * candidate.rules if "adam" in candidate.trainers else _CLUSTERED_ROWS
+        sample = rows.subset(rng.permutation(len(rows.targets))[:count])
         centres, deviations, sets = partition.place(model, rows, sample, candidate.rules, rng)
         if partition.count_is_a_cap:
             self.check(rows.dimensions, len(centres))
@@ -133,7 +135,7 @@ class ClusteredLearner(Learner):
         rng: np.random.Generator,
     ) -> Trial:
         member = self.start(candidate, rows, rng)
-        if candidate.trainers == ("lm",) and candidate.rules > 1 and self.recipe.chooses_size:
+        if candidate.trainers == ("lm",) and candidate.rules > 1 and not self.optimizer:
             return self._short_trial(candidate, member, rows, held_out, rng)
         if self.optimizer and candidate.rules > 1:
             member = self.search(rows, member, rng, lambda *_: None)[0]

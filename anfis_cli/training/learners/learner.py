@@ -1,13 +1,14 @@
 """What training needs to know about one family of models."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from anfis_cli.arrays import Floats
 from anfis_cli.config.recipe import Recipe
+from anfis_cli.model.model import Rules
 from anfis_cli.optimizers.loop import MakeOptimizer
 from anfis_cli.training.dimensions import Dimensions
 from anfis_cli.training.history import OnStep, Trace
@@ -25,6 +26,16 @@ class Candidate(NamedTuple):
     trainers: tuple[str, ...] = ()
     inputs: tuple[int, ...] | None = None
     """The positions of the only inputs to use."""
+    line_share: float = 0.0
+    """How much of the straight line is mixed into its rules once they are trained."""
+
+    @property
+    def unmixed(self) -> "Candidate":
+        return self._replace(line_share=0.0)
+
+
+def straight_line(encoding: int = 0) -> Candidate:
+    return Candidate("fcm", encoding, 1, ("lm",))
 
 
 @dataclass(frozen=True)
@@ -69,6 +80,10 @@ class Learner(ABC):
         on_step: OnStep,
     ) -> Any:
         return member
+
+    def mixed(self, rules: Any, rows: EncodedRows, share: float) -> Rules:
+        """These rules, with the rows' straight line in place of a share of their output."""
+        return replace(rules, consequents=(1 - share) * rules.consequents + share * rows.line)
 
     @abstractmethod
     def trial(

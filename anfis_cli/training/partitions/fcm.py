@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from anfis_cli.distances import squared_distances
 from anfis_cli.arrays import Floats
 from anfis_cli.config.recipe import ModelSettings, Recipe
+from anfis_cli.distances import squared_distances
 from anfis_cli.training.dimensions import Dimensions
 from anfis_cli.training.partitions.partition import (
     Partition,

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from anfis_cli.arrays import Floats
+from anfis_cli.arrays import Floats, Indices
 from anfis_cli.training.threads import Threads, row_blocks
 from anfis_cli.training.trainers.cholesky import Cholesky
 
@@ -105,7 +105,7 @@ class _ByRows(Linearised):
         order = np.argsort(sizes := np.vecdot(jacobian, jacobian), kind="stable")
         telling = np.sort(order[np.cumsum(sizes[order]) > _NEGLIGIBLE * rows])
 
-        def gram(positions: Floats) -> Floats:
+        def gram(positions: Indices) -> Floats:
             part = jacobian[positions]
             return part.T @ part
 

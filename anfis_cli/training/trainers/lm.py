@@ -103,9 +103,12 @@ class LevenbergMarquardt:
     def _best_step(self, linearised: Linearised) -> tuple[float, Floats, Floats]:
         """The cost, vector and residuals after a step that is corrected while that helps."""
         best, deviations = (np.inf, self.vector, self.residuals), self._deviations()
-        for step in linearised.steps(
-            self._prior_residuals(self.vector), self._damping, lambda: best[2] / self._noise**0.5
-        ):
+        prior_residuals = self._prior_residuals(self.vector)
+
+        def latest() -> Floats:
+            return best[2] / self._noise**0.5
+
+        for step in linearised.steps(prior_residuals, self._damping, latest):
             residuals = self._residuals(vector := self.vector + step * deviations)
             if not (cost := self._cost(vector, residuals)) < best[0]:
                 break

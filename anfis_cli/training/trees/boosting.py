@@ -18,9 +18,9 @@ _ROW_SHARE, _MOST_SAMPLED = 0.8, 30_000
 """Each tree's splits are sought on a sample of the rows."""
 _LUCK = 0.75
 """A split's gain is lowered by up to this share at random, so that the trees differ."""
-_SHRINKAGE, _RIDGE = 10.0, 1.5
+_SHRINKAGE, _RIDGE = 10.0, 0.7
 """Rows' worth of pull towards 0, in the search for splits and in the rules' constants."""
-_SOFTNESS = 0.5
+_SOFTNESS = 0.8
 """What a wider ramp may lose, in variances of the residuals."""
 _BLOCK_ROWS = 32_768
 
@@ -30,6 +30,12 @@ class Pace:
     rate: float
     leaves: int
     leaf_rows: int = 2
+
+
+def sum_of_rules(constants: dict[tuple[Condition, ...], float], columns: int) -> TreeRules:
+    consequents = np.zeros((len(constants), columns + 1))
+    consequents[:, -1] = list(constants.values())
+    return TreeRules(RAMP, tuple(constants), consequents, is_compiled=True)
 
 
 class Booster:
@@ -117,9 +123,7 @@ class Booster:
                 )
                 premise = tuple(sorted(conditions, key=lambda each: each.columns))
                 constants[premise] = constants.get(premise, 0.0) + value
-        consequents = np.zeros((len(constants), self._columns + 1))
-        consequents[:, -1] = list(constants.values())
-        return TreeRules(RAMP, tuple(constants), consequents, is_compiled=True)
+        return sum_of_rules(constants, self._columns)
 
     def input_gains(self, rows: EncodedRows) -> Floats:
         owners = rows.owners[[axis.columns[0] for axis in self._axes]]

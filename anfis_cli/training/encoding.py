@@ -78,6 +78,10 @@ def _evening_warp(values: Floats) -> Warp | None:
         return 1 - np.corrcoef(warped, _QUANTILES)[0, 1] ** 2
 
     best = min(warps, key=lambda warp: unevenness(warp.apply(quantiles)), default=None)
+    # What grows by factors is a straight line only in its true logarithm.
+    logarithm = Warp(0.0, low / 10)
+    if low > 0 and unevenness(logarithm.apply(quantiles)) < _SKEWED:
+        best = logarithm
     plain = unevenness(quantiles)
     if best and plain > _SKEWED and unevenness(best.apply(quantiles)) < _MUCH_BETTER * plain:
         return best

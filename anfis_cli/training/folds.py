@@ -16,7 +16,10 @@ def row_keys(inputs: Floats) -> Indices:
     """A hash of each row: equal for equal rows, and otherwise as good as random."""
     keys = np.zeros(len(inputs), np.uint64)
     for values in inputs.T:
-        keys ^= np.nan_to_num(values + 0.0, nan=-1e30).astype(np.float64).view(np.uint64)
+        # Without the unit, and the rounding that a change of unit brings.
+        shares = values / (np.fmax.reduce(np.abs(values)) or 1) + 0.0
+        bits = np.nan_to_num(shares, nan=-2.0).astype(np.float64).view(np.uint64)
+        keys ^= (bits + np.uint64(1 << 13)) >> np.uint64(14)
         for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # SplitMix64
             keys = (keys ^ (keys >> np.uint64(29))) * np.uint64(multiplier)
     return keys ^ (keys >> np.uint64(32))

@@ -27,19 +27,19 @@ RECIPES = {
     "tlbo": {"optimizer": SEARCH, "refine": "none"},
     "hho, lm": FEW | {"optimizer": SEARCH | {"name": "hho", "search": "all"}},
 }
-REVISION = 2
+REVISION = 3
 PINNED = {
-    "default": [60, 0.083259, 0.11528],
-    "ensemble": [16, 0.32551, 0.36721],
-    "lm": [4, 0.36475, 0.3734],
-    "hybrid": [4, 0.24485, 0.30329],
-    "bell grid": [8, 0.19954, 0.20639],
-    "subtractive": [3, 0.65289, 0.71818],
+    "default": [1865, 0.062735, 0.1282],
+    "ensemble": [16, 0.16298, 0.16085],
+    "lm": [4, 0.1935, 0.19726],
+    "hybrid": [4, 0.24319, 0.31297],
+    "bell grid": [8, 0.16983, 0.17578],
+    "subtractive": [3, 0.62412, 0.67464],
     "tree": [3, 0.44565, 0.6385],
-    "boosted": [29, 0.34461, 0.44331],
-    "adam": [4, 0.49822, 0.59813],
+    "boosted": [29, 0.28033, 0.36512],
+    "adam": [4, 0.56071, 0.66585],
     "tlbo": [3, 0.74176, 0.82314],
-    "hho, lm": [4, 0.21393, 0.22428],
+    "hho, lm": [4, 0.25754, 0.4277],
 }
 """Rules, training RMSE and test RMSE."""
 

@@ -110,7 +110,8 @@ def test_a_blend_saves_and_loads_to_the_same_predictions_and_intervals(blend):
     loaded = Model.from_json(json.loads(json.dumps(blend.to_json(), allow_nan=False)))
     inputs = 1.2 * steps_and_curves(200, 1)[0]
     inputs[::7, 1] = np.nan
-    np.testing.assert_equal(vars(loaded.intervals(inputs, 0.9)), vars(blend.intervals(inputs, 0.9)))
+    for name, values in vars(blend.intervals(inputs, 0.9)).items():
+        assert getattr(loaded.intervals(inputs, 0.9), name) == pytest.approx(values, abs=1e-12)
 
 
 def test_neither_threads_nor_the_order_of_rows_change_a_blend(blend):

@@ -49,7 +49,7 @@ def designs(first_seed: int = 0) -> None:
     show(
         "90% intervals for unseen shapes, from models that were not told of the shapes",
         ["target", "unusual rows, %", "coverage, %", "mean width"],
-        (_ungrouped_shapes(energy, load, first_seed) for load in LOADS[: len(seeds)]),
+        (_ungrouped_shapes(energy, load, first_seed) for load in LOADS),
     )
     show(
         "The lowest total load, without the best rows: % above the true best",

@@ -28,7 +28,7 @@ def calibrate(
     errors: Floats,
     cases: Indices,
     seed: int,
-    residuals: Floats | None = None,
+    residuals: Floats,
     times: Floats | None = None,
 ) -> Uncertainty:
     """`errors` are those of the folds' models, and `residuals` the final model's on the same rows.
@@ -36,7 +36,6 @@ def calibrate(
     Where noise is small, each model errs in places of its own. So the residuals count too: the
     final model will do no better on new rows than on those that it was fitted to.
     """
-    residuals = errors if residuals is None else residuals
     distinct, cases = np.unique(
         cases if times is None else _periods(errors, times), return_inverse=True
     )

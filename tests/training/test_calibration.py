@@ -123,3 +123,14 @@ def test_errors_of_zero_give_intervals_of_no_width():
     rows = EncodedRows([Number("x", -1, 1)], np.linspace(-1, 1, 50)[:, None], zeros := np.zeros(50))
     found = calibrate(rows, zeros, np.arange(50), 0, residuals=zeros, times=np.arange(50.0))
     assert found.factors(0.9) == (0, 0)
+
+
+def test_a_fit_counts_periods_as_its_cases_only_if_the_target_drifts():
+    rng = np.random.default_rng(0)
+    inputs, noise = rng.random((400, 2)), rng.normal(size=400)
+    steady, drifting = (
+        fit(inputs, inputs[:, 0] + each, {"intervals": True}, {"times": np.arange(400.0)}, rules=1)
+        for each in (noise, noise.cumsum())
+    )
+    assert steady.model.uncertainty.cases > 200
+    assert drifting.model.uncertainty.cases < 10

@@ -17,7 +17,7 @@ from numba.core.registry import cpu_target
 
 PROCESSOR = cpu_target.target_context.codegen().magic_tuple()
 """The system, the processor's name and its features, as Numba compiles for them."""
-_SOURCES = ("**/compiled/*.py", "model/compiled_*.py", "model/shapes/*.py")
+_SOURCES = ("**/compiled/*.py", "model/shapes/*.py")
 
 
 def _fingerprint() -> str:

@@ -13,8 +13,6 @@ from anfis_cli.training.selection import EVIDENCE_ROWS, SLOW_EVIDENCE_ROWS
 from anfis_cli.training.trials import Trials
 
 _TREE_MEMBERS = 6
-_ENSEMBLE_GAIN = 0.1
-"""Many Gaussian members together err less than the one in a trial, by about this share."""
 
 
 class Part(NamedTuple):
@@ -70,10 +68,7 @@ def _blend(contest: selection.Contest) -> Blueprint:
     trials.run({each: SLOW_EVIDENCE_ROWS for each in candidates if not trials.shared_folds(each)})
     folds = trials.shared_folds(*candidates)
     errors = np.column_stack([trials.errors(each, folds) for each in candidates])
-    is_gaussian = [each.partition == "fcm" and each.rules > 1 for each in candidates]
-    weights = mixing_weights(
-        errors * np.where(is_gaussian, 1 - _ENSEMBLE_GAIN * (1 - 1 / ensemble), 1)
-    )
+    weights = mixing_weights(errors)
     parts = []
     for candidate, weight in zip(candidates, weights.tolist(), strict=True):
         # More members are worth their time in proportion to the part's weight.

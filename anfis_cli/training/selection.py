@@ -13,11 +13,13 @@ EVIDENCE_ROWS = 2000
 """So many held-out rows settle a comparison, and calibrate the intervals."""
 SLOW_EVIDENCE_ROWS = 400
 """Slow candidates make do with these."""
-_FIRST_LOOK_ROWS, _PILOT_ROWS = 60, 150
+_FIRST_LOOK_ROWS, _PILOT_ROWS = 60, 200
 """Enough to tell a hopeless candidate, and to choose between encodings."""
 _LARGE_TABLE = 2000
 """From this many rows on, Adam is as accurate as Levenberg–Marquardt, and far quicker."""
 _PILOT_RULES, _PILOT_PARAMETERS = 12, 400
+_SPARE_RULES = 1.7
+"""The last fit has this many times a trial's rules. With more rules, its start matters less."""
 _MANY_RULES, _MANY_RULES_ROWS, _MANY_PARAMETERS = 80, 6000, 6000
 """Adam gets so many rules for so many rows, and twice as many for 16 times the rows."""
 _WIDE_TABLE, _SCREENED_INPUTS = 30, 24
@@ -29,6 +31,8 @@ _MORE_BOOSTING = 2
 """Boosting goes so many checks past its trials' best, as the last fit has more rows."""
 _PROMISING, _PROMISING_PILOT = 1.06, 1.15
 """Trials go on within this factor of the best so far. A small table's pilot may lag further."""
+_FAR_FROM_STRAIGHT = 0.6
+"""A pilot with under this share of the line's error may only be short of rules."""
 _FEW_GROUPS = 30
 
 
@@ -49,7 +53,8 @@ class Contest:
         best = trials.best([steadiest, *mixed], standard_errors=1)
         # A few groups are weak evidence, however large the lead.
         few_groups = trials.folds.are_unlike and trials.folds.cases.max() < _FEW_GROUPS
-        if few_groups and trials.ratio(best, line, standard_errors=2) >= 1:
+        is_chance = trials.ratio(best, line, standard_errors=2) >= 1
+        if is_chance and (few_groups or trials.ratio(line, best) <= _AS_GOOD):
             return line
         return next(
             each for each in mixed if trials.ratio(each, best, standard_errors=1) <= _AS_GOOD
@@ -116,21 +121,35 @@ def _gaussians(trials: Trials, inputs: tuple[int, ...] | None, rival: Candidate)
     if not (pilots := _pilots(trials, inputs)):
         return []
     trials.run(dict.fromkeys(pilots, _PILOT_ROWS))
-    pilot, model = trials.best(pilots, standard_errors=0.5), trials.recipe.model
-    size, lag = trials.rows(pilot).dimensions, trials.ratio(pilot, rival)
-    if pilot.trainers == ("lm",):
-        if lag > _PROMISING_PILOT and not model.blend:
-            return []
-        large = pilot._replace(rules=affordable_rules(model.effort, size))
-        trials.run({large: SLOW_EVIDENCE_ROWS})
-        # Many rules gain the most from the steps and the rows that a trial lacks.
-        found = [pilot if trials.ratio(pilot, large, standard_errors=1.5) < 1 else large]
+    pilot = trials.best(pilots, standard_errors=0.5)
+    choose = _for_few_rows if pilot.trainers == ("lm",) else _for_many_rows
+    return choose(trials, pilot, rival)
+
+
+def _for_few_rows(trials: Trials, pilot: Candidate, rival: Candidate) -> list[Candidate]:
+    model, size = trials.recipe.model, trials.rows(pilot).dimensions
+    large = pilot._replace(rules=affordable_rules(model.effort, size, _SPARE_RULES))
+    lags = trials.ratio(pilot, rival) > _PROMISING_PILOT
+    if lags and trials.ratio(pilot, straight_line()) > _FAR_FROM_STRAIGHT and not model.blend:
+        return []
+    trials.run({large: _PILOT_ROWS})
+    # Many rules start slowly, and end at least as well as few. So either trial stands for them.
+    better = trials.best([large, pilot])
+    if trials.ratio(better, rival, standard_errors=-1) > _PROMISING and not model.blend:
+        return []
+    trials.run({better: SLOW_EVIDENCE_ROWS})
+    trials.stand_in(better, large)
+    return [large]
+
+
+def _for_many_rows(trials: Trials, pilot: Candidate, rival: Candidate) -> list[Candidate]:
+    model, size = trials.recipe.model, trials.rows(pilot).dimensions
+    many = _MANY_RULES * (size.rows / _MANY_RULES_ROWS) ** 0.25 * model.effort**0.5
+    most = _MANY_PARAMETERS * model.effort**0.5 / parameter_count(1, size.columns)
+    large = pilot._replace(rules=max(pilot.rules, round(min(many, most))))
+    if trials.ratio(pilot, rival) < _PROMISING:
+        found = [pilot, pilot._replace(trainers=("adam", "lm")), large]
     else:
-        many = _MANY_RULES * (size.rows / _MANY_RULES_ROWS) ** 0.25 * model.effort**0.5
-        most = _MANY_PARAMETERS * model.effort**0.5 / parameter_count(1, size.columns)
-        found = [pilot, pilot._replace(trainers=("adam", "lm"))]
-        found.append(pilot._replace(rules=max(pilot.rules, round(min(many, most)))))
-        if lag > _PROMISING:
-            found = found[::2] if model.blend else []
+        found = [pilot, large] if model.blend else []
     trials.run(dict.fromkeys(found, SLOW_EVIDENCE_ROWS))
     return found

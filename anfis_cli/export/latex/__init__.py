@@ -45,7 +45,7 @@ def render(handover: Handover) -> bytes:
     lines.append(words(f"{model.target.name}: {model.description}. {handover.accuracy}"))
     lines += _readable_table(handover) + _variables(handover, unscaled)
     if any(prepared):
-        lines.append("These inputs enter the rules held within limits, or on a warped scale:")
+        lines.append("These inputs enter the rules clipped to limits, or on a transformed scale:")
         lines += [equation(*pair) for pair in zip(symbols, prepared, strict=True) if pair[1]]
     lines += _formula(model)
     for m, member in enumerate(unscaled.members, 1):

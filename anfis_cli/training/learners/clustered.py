@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from anfis_cli.arrays import Floats
 from anfis_cli.errors import InputError
 from anfis_cli.model.metrics import rmse
+from anfis_cli.model.model import Rules
 from anfis_cli.model.shapes import SHAPES
 from anfis_cli.training.dimensions import (
     MOST_CONSEQUENTS_PER_ROW,
@@ -18,6 +20,7 @@ from anfis_cli.training.history import OnStep, Trace
 from anfis_cli.training.learners.learner import Candidate, Learner, Trial
 from anfis_cli.training.member import Member, make_member
 from anfis_cli.training.partitions import PARTITIONS
+from anfis_cli.training.partitions.partition import affordable_rules
 from anfis_cli.training.ridge import with_constant
 from anfis_cli.training.rows import EncodedRows
 from anfis_cli.training.search import search_points
@@ -28,7 +31,9 @@ MOST_POPULATION_CELLS = 100_000_000
 _CLUSTERED_ROWS = 3000
 _POLISHING_STEPS = 3
 """Of Levenberg–Marquardt after Adam."""
-_TRIAL_SHARES = (0.18, 0.31)
+_TRIED_MEMBERS = 3
+"""So many show most of what an ensemble gains."""
+_TRIAL_SHARES = (0.24, 0.42)
 """Of its steps. Levenberg–Marquardt has done most of its work by then, and shown its pace."""
 
 
@@ -134,27 +139,39 @@ class ClusteredLearner(Learner):
         held_out: EncodedRows,
         rng: np.random.Generator,
     ) -> Trial:
+        tried, members = candidate, min(self.recipe.ensemble, _TRIED_MEMBERS)
+        if candidate.rules == 1 or self.optimizer:
+            members = 1
+        elif candidate.trainers == ("lm",):
+            most = max(2, affordable_rules(1, rows.dimensions))
+            tried = candidate._replace(rules=min(candidate.rules, most))
+            if members == 1:
+                outputs, outlook = self._short_trial(tried, rows, held_out, rng)
+                return Trial({candidate.rules: outputs}, outlook)
+        fits = (self._whole_fit(tried, rows, rng).predict(held_out.columns) for _ in range(members))
+        return Trial({candidate.rules: np.mean(list(fits), axis=0)})
+
+    def _whole_fit(
+        self, candidate: Candidate, rows: EncodedRows, rng: np.random.Generator
+    ) -> Rules:
         member = self.start(candidate, rows, rng)
-        if candidate.trainers == ("lm",) and candidate.rules > 1 and not self.optimizer:
-            return self._short_trial(candidate, member, rows, held_out, rng)
         if self.optimizer and candidate.rules > 1:
             member = self.search(rows, member, rng, lambda *_: None)[0]
         for trainer in candidate.trainers:
             member = self.refine(candidate, trainer, rows, member, rng, lambda *_: None)
-        return Trial({candidate.rules: rows.unbiased(member.rules).predict(held_out.columns)})
+        return rows.unbiased(member.rules)
 
     def _short_trial(
         self,
         candidate: Candidate,
-        member: Member,
         rows: EncodedRows,
         held_out: EncodedRows,
         rng: np.random.Generator,
-    ) -> Trial:
-        fit, most = (
-            LevenbergMarquardt(member, rows, rng, self.threads),
-            self._steps(candidate, "lm"),
-        )
+    ) -> tuple[Floats, float]:
+        """The outputs after some of the steps, and the outlook that their pace gives."""
+        member = self.start(candidate, rows, rng)
+        fit = LevenbergMarquardt(member, rows, rng, self.threads)
+        most = self._steps(candidate, "lm")
         early, late = (
             rows.unbiased(fit.run(math.ceil(share * most))).predict(held_out.columns)
             for share in _TRIAL_SHARES
@@ -163,7 +180,7 @@ class ClusteredLearner(Learner):
         # Rules that are only finding their way back to the straight line promise nothing more.
         before = min(rmse(held_out.targets, each) for each in (early, straight))
         pace = rmse(held_out.targets, late) / (before + 1e-100)
-        return Trial({candidate.rules: late}, min(max(pace, 0.8), 1.25))
+        return late, min(max(pace, 0.75), 1.25)
 
     def _steps(self, candidate: Candidate, trainer: str) -> int:
         steps = TRAINERS[trainer].steps(self.recipe)

@@ -21,7 +21,7 @@ _LEAST_RULES = 4
 
 _MOST_RULES, _ROWS_PER_RULE = 128, 4
 _WORK = 1.8e9
-"""What a step may cost at an effort of 1: fifty of them take about two seconds of one core."""
+"""What a step may cost at an effort of 1: about 25 ms of one core."""
 _COUNTED_ROWS = 3000
 """Rows beyond these lengthen the fit, and no longer shrink the model."""
 
@@ -49,13 +49,16 @@ class Partition:
     """Whether the rows may call for fewer rules, so that the size is known only after `place`."""
 
 
-def affordable_rules(effort: float, size: Dimensions) -> int:
+def affordable_rules(effort: float, size: Dimensions, factor: float = 1.0) -> int:
+    """What this effort affords, times a factor, as far as the limits on size allow."""
     counted, columns = min(size.rows, _COUNTED_ROWS), size.columns
     affordable = [
         rules
         for rules in range(1, min(_MOST_RULES, size.rows // _ROWS_PER_RULE) + 1)
-        if (rules <= _LEAST_RULES or step_work(rules, columns, counted) <= effort * _WORK)
-        and parameter_count(rules, columns) <= MOST_PARAMETERS
-        and rules * (columns + 1) <= MOST_CONSEQUENTS_PER_ROW * size.rows
+        if rules <= _LEAST_RULES or step_work(rules, columns, counted) <= effort * _WORK
     ]
-    return max(affordable, default=1)
+    allowed = (
+        MOST_PARAMETERS // parameter_count(1, columns),
+        MOST_CONSEQUENTS_PER_ROW * size.rows // (columns + 1),
+    )
+    return max(1, min(int(factor * max(affordable, default=0)), *allowed))

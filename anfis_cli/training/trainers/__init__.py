@@ -23,7 +23,7 @@ class Trainer:
 
 
 TRAINERS = {
-    "lm": Trainer(refine_lm, 32, solves_for_sets=True),
+    "lm": Trainer(refine_lm, 28, solves_for_sets=True),
     "hybrid": Trainer(refine_hybrid, 100, solves_for_sets=False),
     "adam": Trainer(refine_adam, 30, solves_for_sets=False),
 }

@@ -18,11 +18,11 @@ SAMPLED_ROWS = 8192
 """A larger table begins on this many rows, and doubles them so that its last step has all."""
 _MOST_ROWS = 2**18
 """That is dozens for every parameter, so more would only take longer."""
-_TRIES = 8
-_NOISE_RISE = 1.5
+_TRIES, _FIRST_UPDATE = 8, 3
+_NOISE_RISE = 2.0
 _LEAST_EXPONENT, _EXPONENT_PER_NOISE, _MOST_EXPONENT = 2.4, 10.0, 5.0
 """Of the correction to the noise estimate."""
-_FIRST_NOISE = 0.08
+_FIRST_NOISE = 0.06
 """As a share of the target's spread."""
 _FASTEST_FALL, _FASTEST_RISE = 3.0, 4.0
 """Of a prior variance in one update. A free fall would prune inputs of small but real effect."""
@@ -67,7 +67,7 @@ class LevenbergMarquardt:
                 self.use(self._all_rows.subset(slice(rows)))
             linearised = self.linearise()
             self.descend(linearised)
-            if step % 2:
+            if step % 2 and step >= _FIRST_UPDATE:
                 self.update_hyperparameters(linearised, self._rng)
             self._steps_taken += 1
             on_step(float(np.sqrt(np.mean(self.residuals**2))))

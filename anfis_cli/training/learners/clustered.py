@@ -8,7 +8,6 @@ import numpy as np
 from anfis_cli.arrays import Floats
 from anfis_cli.errors import InputError
 from anfis_cli.model.metrics import rmse
-from anfis_cli.model.model import Rules
 from anfis_cli.model.shapes import SHAPES
 from anfis_cli.training.dimensions import (
     MOST_CONSEQUENTS_PER_ROW,
@@ -35,6 +34,10 @@ _TRIED_MEMBERS = 3
 """So many show most of what an ensemble gains."""
 _TRIAL_SHARES = (0.24, 0.42)
 """Of its steps. Levenberg–Marquardt has done most of its work by then, and shown its pace."""
+_PACES = (0.75, 1.25)
+_GROWTH, _MOST_LEARNT = 0.12, 0.1
+"""The further a trial's error lies below the line's, the more it gains from the rules and rows
+that it lacked: this power of that share, which counts as no less than the second."""
 
 
 class ClusteredLearner(Learner):
@@ -139,48 +142,50 @@ class ClusteredLearner(Learner):
         held_out: EncodedRows,
         rng: np.random.Generator,
     ) -> Trial:
-        tried, members = candidate, min(self.recipe.ensemble, _TRIED_MEMBERS)
-        if candidate.rules == 1 or self.optimizer:
-            members = 1
-        elif candidate.trainers == ("lm",):
-            most = max(2, affordable_rules(1, rows.dimensions))
-            tried = candidate._replace(rules=min(candidate.rules, most))
-            if members == 1:
-                outputs, outlook = self._short_trial(tried, rows, held_out, rng)
-                return Trial({candidate.rules: outputs}, outlook)
-        fits = (self._whole_fit(tried, rows, rng).predict(held_out.columns) for _ in range(members))
-        return Trial({candidate.rules: np.mean(list(fits), axis=0)})
+        members = 1 if self.optimizer else min(self.recipe.ensemble, _TRIED_MEMBERS)
+        if candidate.trainers != ("lm",) or candidate.rules == 1 or self.optimizer:
+            return Trial({candidate.rules: self._outputs(candidate, rows, held_out, rng, members)})
+        most = max(2, affordable_rules(1, rows.dimensions))
+        tried, pace = candidate._replace(rules=min(candidate.rules, most)), 1.0
+        straight = rmse(held_out.targets, with_constant(held_out.columns) @ rows.line) + 1e-100
+        if members > 1:
+            outputs = self._outputs(tried, rows, held_out, rng, members)
+        else:
+            early, outputs = self._unfinished_outputs(tried, rows, held_out, rng)
+            # Rules that are only finding their way back to the straight line promise nothing more.
+            before = min(rmse(held_out.targets, early) + 1e-100, straight)
+            pace = float(np.clip(rmse(held_out.targets, outputs) / before, *_PACES))
+        learnt = np.clip(rmse(held_out.targets, outputs) / straight, _MOST_LEARNT, 1)
+        return Trial({candidate.rules: outputs}, pace * learnt ** (_GROWTH * (tried != candidate)))
 
-    def _whole_fit(
-        self, candidate: Candidate, rows: EncodedRows, rng: np.random.Generator
-    ) -> Rules:
-        member = self.start(candidate, rows, rng)
-        if self.optimizer and candidate.rules > 1:
-            member = self.search(rows, member, rng, lambda *_: None)[0]
-        for trainer in candidate.trainers:
-            member = self.refine(candidate, trainer, rows, member, rng, lambda *_: None)
-        return rows.unbiased(member.rules)
-
-    def _short_trial(
+    def _outputs(
         self,
         candidate: Candidate,
         rows: EncodedRows,
         held_out: EncodedRows,
         rng: np.random.Generator,
-    ) -> tuple[Floats, float]:
-        """The outputs after some of the steps, and the outlook that their pace gives."""
-        member = self.start(candidate, rows, rng)
-        fit = LevenbergMarquardt(member, rows, rng, self.threads)
-        most = self._steps(candidate, "lm")
-        early, late = (
-            rows.unbiased(fit.run(math.ceil(share * most))).predict(held_out.columns)
-            for share in _TRIAL_SHARES
-        )
-        straight = with_constant(held_out.columns) @ rows.line
-        # Rules that are only finding their way back to the straight line promise nothing more.
-        before = min(rmse(held_out.targets, each) for each in (early, straight))
-        pace = rmse(held_out.targets, late) / (before + 1e-100)
-        return late, min(max(pace, 0.75), 1.25)
+        members: int,
+    ) -> Floats:
+        outputs = []
+        for _ in range(members):
+            member = self.start(candidate, rows, rng)
+            if self.optimizer and candidate.rules > 1:
+                member = self.search(rows, member, rng, lambda *_: None)[0]
+            for trainer in candidate.trainers:
+                member = self.refine(candidate, trainer, rows, member, rng, lambda *_: None)
+            outputs.append(rows.unbiased(member.rules).predict(held_out.columns))
+        return np.mean(outputs, axis=0)
+
+    def _unfinished_outputs(
+        self,
+        candidate: Candidate,
+        rows: EncodedRows,
+        held_out: EncodedRows,
+        rng: np.random.Generator,
+    ) -> list[Floats]:
+        fit = LevenbergMarquardt(self.start(candidate, rows, rng), rows, rng, self.threads)
+        steps = (math.ceil(share * self._steps(candidate, "lm")) for share in _TRIAL_SHARES)
+        return [rows.unbiased(fit.run(each)).predict(held_out.columns) for each in steps]
 
     def _steps(self, candidate: Candidate, trainer: str) -> int:
         steps = TRAINERS[trainer].steps(self.recipe)

@@ -40,6 +40,7 @@ bench-quick: .venv/installed-bench .venv-peers/installed
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))' || $(UNSUPPORTED)
 	$(PYTHON) -m venv .venv
 	$(INSTALL) . || $(UNSUPPORTED)
+	$(BIN)/python -m compileall -q anfis_cli
 	touch $@
 
 .venv/installed-%: .venv/installed

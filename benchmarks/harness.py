@@ -1,5 +1,6 @@
 """What the benchmarks share: generated tables, fits in this process, and timed commands."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -47,7 +48,8 @@ def seeds() -> range:
 
 
 def warm_up() -> None:
-    """So that no timing includes compiling."""
+    """So that no timing includes compiling. pip has done the peers' Python files already."""
+    compileall.compile_dir(ROOT / "anfis_cli", quiet=1)
     compile_for(Recipe())
 
 

@@ -77,7 +77,7 @@ def main() -> None:
     os.environ.update(blas.ONE_THREAD)
     # Imports make many objects that last. Looking through them for garbage, again and again and
     # once more at exit, would take a fifth of a short command's time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     try:
         stopping.catch_signals()
         _set_up_streams()

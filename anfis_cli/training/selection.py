@@ -29,7 +29,7 @@ _SAME, _SAME_BY_CHANCE = 1.005, 1.03
 """A smaller tree wins within the first factor, or within the second and a standard error."""
 _MORE_BOOSTING = 2
 """Boosting goes so many checks past its trials' best, as the last fit has more rows."""
-_PROMISING, _PROMISING_PILOT = 1.06, 1.15
+_PROMISING, _PROMISING_PILOT = 1.06, 1.08
 """Trials go on within this factor of the best so far. A small table's pilot may lag further."""
 _FAR_FROM_STRAIGHT = 0.6
 """A pilot with under this share of the line's error may only be short of rules."""

@@ -15,8 +15,8 @@ from anfis_cli.training.trees.splitting import Cut, best_cut
 from anfis_cli.training.trees.tree import Leaf, Tree, stump
 
 _BINS, _STEPS_PER_SPLIT = 16, 3
-_WORKING_TERMS, _LEAST_GAIN = 7, 2.0
-"""A leaf has up to this many terms until it is pruned, each saving so many noise variances."""
+_WORKING_TERMS = 7
+"""A leaf has up to this many terms until it is pruned."""
 _FAINT = 0.01
 
 
@@ -73,5 +73,5 @@ def _leaf_line(cost: TreeCost, weights: Floats) -> tuple[Indices, Floats, list[i
     if not len(rows):
         return rows, values, []
     scaled = values * np.sqrt(weights[rows])
-    terms = forward_selection(scaled @ scaled.T, _WORKING_TERMS, _LEAST_GAIN, cost.ridges.mean())
+    terms = forward_selection(scaled @ scaled.T, _WORKING_TERMS, cost.ridges.mean())
     return rows, values, terms

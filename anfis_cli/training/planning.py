@@ -47,6 +47,7 @@ def make_blueprint(trials: Trials) -> Blueprint:
         trials.run({given: EVIDENCE_ROWS})
         return _single(trials, selection.best_size(trials, given))
     if recipe.has_intervals or (given.trainers and not recipe.optimizer.searches):
+        given = given._replace(is_brief=given.rules > 1)
         trials.run(dict.fromkeys([straight_line(), given], SLOW_EVIDENCE_ROWS))
         is_refined = given.trainers and not recipe.optimizer.searches
         return _single(trials, trials.mixed_with_line(given) if is_refined else given)

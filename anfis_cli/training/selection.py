@@ -23,6 +23,7 @@ _SPARE_RULES = 1.7
 _MANY_RULES, _MANY_RULES_ROWS, _MANY_PARAMETERS = 80, 6000, 6000
 """Adam gets so many rules for so many rows, and twice as many for 16 times the rows."""
 _WIDE_TABLE, _SCREENED_INPUTS = 30, 24
+_IDLE_INPUTS, _IDLE_SHARE = 6, 0.1
 _AS_GOOD = 1.03
 """A simpler model wins if its RMSE, and a standard error more, is within this factor."""
 _SAME, _SAME_BY_CHANCE = 1.005, 1.03
@@ -82,26 +83,34 @@ def hold_contest(trials: Trials) -> Contest:
     tree, boosted = (trials.learner(name).given(size) for name in ("tree", "boosted"))
     if recipe.chooses_partition:
         plan |= {tree: _FIRST_LOOK_ROWS, boosted: EVIDENCE_ROWS}
-    trials.run(plan | dict.fromkeys([] if is_wide else _pilots(trials, None), _PILOT_ROWS))
+    pilots = [] if is_wide and recipe.chooses_partition else _pilots(trials, None)
+    trials.run(plan | dict.fromkeys(pilots, _PILOT_ROWS))
     finalists = [lines[0], trials.best(lines, standard_errors=1)]
     if not recipe.chooses_partition:
-        finalists += _gaussians(trials, None, finalists[-1])
+        finalists += _gaussians(trials, pilots, finalists[-1])
         return Contest(trials, list(dict.fromkeys(finalists)))
-    inputs = _useful_inputs(trials, boosted) if is_wide else None
+    if screened := _useful_inputs(trials, boosted):
+        encodings = [_best_pilot(trials, pilots).encoding] if pilots else range(len(lines))
+        pilots += [each for each in _pilots(trials, screened) if each.encoding in encodings]
     boosted = best_size(trials, boosted)
     rival = trials.mixed_with_line(boosted)
     if recipe.model.blend or trials.ratio(best_size(trials, tree), rival) < _PROMISING:
         trials.run({tree: EVIDENCE_ROWS})
         finalists.append(best_size(trials, tree))
-    finalists += [*_gaussians(trials, inputs, trials.best([rival, *finalists])), boosted]
+    finalists += [*_gaussians(trials, pilots, trials.best([rival, *finalists])), boosted]
     return Contest(trials, list(dict.fromkeys(finalists)))
 
 
 def _useful_inputs(trials: Trials, boosted: Candidate) -> tuple[int, ...]:
-    """Those that boosting used much more than the inputs that hold only noise."""
+    """Those that boosting used much more than the inputs that hold only noise.
+
+    None of a table that is not wide, unless the others are many and of little use.
+    """
     gains = trials.input_gains(boosted)
-    count = np.clip(np.sum(gains > 4 * np.median(gains)), 4, _SCREENED_INPUTS)
-    return tuple(sorted(np.argsort(-gains, kind="stable")[:count].tolist()))
+    count = int(np.clip(np.sum(gains > 4 * np.median(gains)), 4, _SCREENED_INPUTS))
+    useful, others = np.split(np.argsort(-gains, kind="stable"), [count])
+    are_idle = len(others) >= _IDLE_INPUTS and gains[others].sum() < _IDLE_SHARE * gains.sum()
+    return tuple(sorted(useful.tolist())) if are_idle or len(gains) > _WIDE_TABLE else ()
 
 
 def _pilots(trials: Trials, inputs: tuple[int, ...] | None) -> list[Candidate]:
@@ -113,15 +122,21 @@ def _pilots(trials: Trials, inputs: tuple[int, ...] | None) -> list[Candidate]:
         most = max(4, _PILOT_PARAMETERS // parameter_count(1, size.columns))
         rules, trainer = min(rules, _PILOT_RULES, most), "lm"
     encodings = range(len(trials.encodings) if rules > 1 else 0)
-    return [Candidate("fcm", each, rules, (trainer,), inputs) for each in encodings]
+    return [
+        Candidate("fcm", each, rules, (trainer,), inputs, trainer == "lm") for each in encodings
+    ]
 
 
-def _gaussians(trials: Trials, inputs: tuple[int, ...] | None, rival: Candidate) -> list[Candidate]:
-    """The best pilot chooses the encoding. Larger models go on while they promise to win."""
-    if not (pilots := _pilots(trials, inputs)):
-        return []
+def _best_pilot(trials: Trials, pilots: list[Candidate]) -> Candidate:
     trials.run(dict.fromkeys(pilots, _PILOT_ROWS))
-    pilot = trials.best(pilots, standard_errors=0.5)
+    return trials.best(pilots, standard_errors=0.5)
+
+
+def _gaussians(trials: Trials, pilots: list[Candidate], rival: Candidate) -> list[Candidate]:
+    """The best pilot chooses the encoding and inputs. Larger models go on while they may win."""
+    if not pilots:
+        return []
+    pilot = _best_pilot(trials, pilots)
     choose = _for_few_rows if pilot.trainers == ("lm",) else _for_many_rows
     return choose(trials, pilot, rival)
 
@@ -129,17 +144,21 @@ def _gaussians(trials: Trials, inputs: tuple[int, ...] | None, rival: Candidate)
 def _for_few_rows(trials: Trials, pilot: Candidate, rival: Candidate) -> list[Candidate]:
     model, size = trials.recipe.model, trials.rows(pilot).dimensions
     large = pilot._replace(rules=affordable_rules(model.effort, size, _SPARE_RULES))
-    lags = trials.ratio(pilot, rival) > _PROMISING_PILOT
-    if lags and trials.ratio(pilot, straight_line()) > _FAR_FROM_STRAIGHT and not model.blend:
-        return []
-    trials.run({large: _PILOT_ROWS})
-    # Many rules start slowly, and end at least as well as few. So either trial stands for them.
-    better = trials.best([large, pilot])
-    if trials.ratio(better, rival, standard_errors=-1) > _PROMISING and not model.blend:
-        return []
-    trials.run({better: SLOW_EVIDENCE_ROWS})
-    trials.stand_in(better, large)
-    return [large]
+    found = [each._replace(is_brief=False) for each in (pilot, large)]
+    if not model.blend:
+        lags = trials.ratio(pilot, rival) > _PROMISING_PILOT
+        if lags and trials.ratio(pilot, straight_line()) > _FAR_FROM_STRAIGHT:
+            return []
+        few, many = found
+        trials.run(dict.fromkeys([large, few], _PILOT_ROWS))
+        if trials.ratio(trials.best([large, few]), rival, standard_errors=-1) > _PROMISING:
+            return []
+        # Many rules start slowly, so they can lose to few only in a whole trial.
+        if trials.ratio(few, large) < 1:
+            trials.run({(large := many): _PILOT_ROWS})
+        found = [trials.best([large, few], standard_errors=1)]
+    trials.run(dict.fromkeys(found, SLOW_EVIDENCE_ROWS))
+    return found
 
 
 def _for_many_rows(trials: Trials, pilot: Candidate, rival: Candidate) -> list[Candidate]:

@@ -56,12 +56,6 @@ class Trials:
                 values = target.decode(outputs.clip(-1.5, 1.5))
                 self._predicted.setdefault(candidate._replace(rules=rules), {})[fold] = values
 
-    def stand_in(self, tried: Candidate, other: Candidate) -> None:
-        """From now on the first one's trials count as the other's."""
-        self._predicted[other] = self._predicted[tried]
-        for fold in self._predicted[tried]:
-            self._trials[other, fold] = self._trials[tried, fold]
-
     def sizes(self, candidate: Candidate) -> list[Candidate]:
         """The candidate at each rule count that its trials have passed, the smallest first."""
         first = next(trial for (each, _), trial in self._trials.items() if each == candidate)

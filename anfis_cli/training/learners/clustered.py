@@ -36,8 +36,8 @@ _TRIAL_SHARES = (0.24, 0.42)
 """Of its steps. Levenberg–Marquardt has done most of its work by then, and shown its pace."""
 _PACES = (0.75, 1.25)
 _GROWTH, _MOST_LEARNT = 0.12, 0.1
-"""The further a trial's error lies below the line's, the more it gains from the rules and rows
-that it lacked: this power of that share, which counts as no less than the second."""
+"""The further a trial's error lies below the line's, the more it gains from the rows that it
+lacked: this power of that share, which counts as no less than the second."""
 
 
 class ClusteredLearner(Learner):
@@ -142,13 +142,15 @@ class ClusteredLearner(Learner):
         held_out: EncodedRows,
         rng: np.random.Generator,
     ) -> Trial:
-        members = 1 if self.optimizer else min(self.recipe.ensemble, _TRIED_MEMBERS)
+        members = (
+            1 if self.optimizer or candidate.is_brief else min(self.recipe.ensemble, _TRIED_MEMBERS)
+        )
         if candidate.trainers != ("lm",) or candidate.rules == 1 or self.optimizer:
             return Trial({candidate.rules: self._outputs(candidate, rows, held_out, rng, members)})
         most = max(2, affordable_rules(1, rows.dimensions))
         tried, pace = candidate._replace(rules=min(candidate.rules, most)), 1.0
         straight = rmse(held_out.targets, with_constant(held_out.columns) @ rows.line) + 1e-100
-        if members > 1:
+        if not candidate.is_brief:
             outputs = self._outputs(tried, rows, held_out, rng, members)
         else:
             early, outputs = self._unfinished_outputs(tried, rows, held_out, rng)
@@ -156,7 +158,7 @@ class ClusteredLearner(Learner):
             before = min(rmse(held_out.targets, early) + 1e-100, straight)
             pace = float(np.clip(rmse(held_out.targets, outputs) / before, *_PACES))
         learnt = np.clip(rmse(held_out.targets, outputs) / straight, _MOST_LEARNT, 1)
-        return Trial({candidate.rules: outputs}, pace * learnt ** (_GROWTH * (tried != candidate)))
+        return Trial({candidate.rules: outputs}, pace * learnt**_GROWTH)
 
     def _outputs(
         self,

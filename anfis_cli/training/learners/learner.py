@@ -26,6 +26,8 @@ class Candidate(NamedTuple):
     trainers: tuple[str, ...] = ()
     inputs: tuple[int, ...] | None = None
     """The positions of the only inputs to use."""
+    is_brief: bool = False
+    """Whether its trials take one member through only the first Levenberg–Marquardt steps."""
     line_share: float = 0.0
     """How much of the straight line is mixed into its rules once they are trained."""
 

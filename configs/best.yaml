@@ -10,8 +10,7 @@ data:
 
 model:
   blend: true                # Gaussian rules, boosted trees, one tree and a line, by out-of-fold weights
-  effort: 2.5                # allows more rules than the default of 1
+  effort: 2.5                # allows more rules and steps than the default of 1
 
-refine_steps: 40
 ensemble: 12                 # up to this many Gaussian rule bases, of which the middle half is averaged
 seed: 0

@@ -126,7 +126,7 @@ def _candidates(rows: EncodedRows) -> Iterator[Tree]:
 def _long_line(stump: Tree, cost: TreeCost) -> Tree:
     values = np.vstack([cost.design, cost.targets])
     gram, terms = values @ values.T, np.zeros_like(stump.terms)
-    chosen = forward_selection(gram, _LONGEST_LINE, cost.ridges.mean() + 1e-6)
+    chosen = forward_selection(gram, _LONGEST_LINE, 1.0, cost.ridges.mean() + 1e-6)
     total = left = cost.targets.var()
     terms[0, -1] = True
     line = solve_lines(replace(stump, terms=terms.copy(), lines=0 * stump.lines), cost)

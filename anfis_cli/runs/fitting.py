@@ -53,7 +53,9 @@ def fit(job: Job, threads: int = 1, on_progress: OnProgress | None = None) -> Ru
         **dict(part_scores(predictions, gain)),
         baseline=part_scores(baseline, gain),
         split=SplitSummary(kind=split.kind, test_from=_test_from(dataset, split)),
-        gross_errors=job.gross_errors_in(dataset.places.rows[split.train[trained.slips]].tolist()),
+        gross_errors=job.gross_errors_in(
+            dataset.places.rows[split.train[trained.gross_errors]].tolist()
+        ),
         stages=trained.stages,
         model_description=model.description,
         intervals=coverage,

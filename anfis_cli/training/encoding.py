@@ -24,22 +24,26 @@ def fit_number(spec: ColumnSpec, values: Floats, warp: bool = False) -> Number:
 
 
 def fit_variables(
-    specs: Sequence[ColumnSpec], inputs: Floats, wild: np.ndarray, warp: bool, reach: float | None
+    specs: Sequence[ColumnSpec],
+    inputs: Floats,
+    outlying: np.ndarray,
+    warp: bool,
+    reach: float | None,
 ) -> tuple[Variable, ...]:
-    """`wild` marks the cells that must not decide a scale."""
+    """`outlying` marks the cells that must not decide a scale."""
     return tuple(
         _fit_category(spec, values) if spec.levels else _fit_input(spec, values, far, warp, reach)
-        for spec, values, far in zip(specs, inputs.T, wild.T, strict=True)
+        for spec, values, far in zip(specs, inputs.T, outlying.T, strict=True)
     )
 
 
 def _fit_input(
-    spec: ColumnSpec, values: Floats, wild: np.ndarray, warp: bool, reach: float | None
+    spec: ColumnSpec, values: Floats, outlying: np.ndarray, warp: bool, reach: float | None
 ) -> Number:
-    number = fit_number(spec, values[~wild], warp)
+    number = fit_number(spec, values[~outlying], warp)
     if number.high - number.low <= _ROUNDING * abs(number.high):
         number = replace(number, high=number.low, warp=None)
-    fill = np.quantile(_known(values[~wild]), 0.5, method="lower")
+    fill = np.quantile(_known(values[~outlying]), 0.5, method="lower")
     return replace(number, fill=float(fill), marks_gaps=_has_gaps(values), reach=reach)
 
 

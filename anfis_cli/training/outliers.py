@@ -1,4 +1,4 @@
-"""Values that would mislead a fit: wild inputs, and targets that look like gross slips."""
+"""Values that would mislead a fit: outlying inputs, and targets that look like gross errors."""
 
 from collections.abc import Sequence
 
@@ -10,18 +10,18 @@ from anfis_cli.training.ridge import straight_line, with_constant
 
 _LEAST_ROWS, _FITTED_ROWS = 20, 20_000
 _FENCE, _MOST_SKEW = 8, 10
-"""A wild value is this many times the bulk's width beyond it, and further in a skewed column."""
-_SLIP_SHARE, _SLIP_SIZE, _SLIP_GAP = 0.03, 6, 2.0
-"""Slips are at most this share of the rows. Their residuals are so many times the 90th percentile,
-and so many times the next largest."""
+"""An outlier is this many times the bulk's width beyond it, and further in a skewed column."""
+_GROSS_SHARE, _GROSS_SIZE, _GROSS_GAP = 0.03, 6, 2.0
+"""Gross errors are at most this share of the rows. Their residuals are so many times the 90th
+percentile, and so many times the next largest."""
 _CHANCE = 0.05
 
 
-def wild_inputs(inputs: Floats, specs: Sequence[ColumnSpec], targets: Floats) -> np.ndarray:
+def outlying_inputs(inputs: Floats, specs: Sequence[ColumnSpec], targets: Floats) -> np.ndarray:
     """Rows × inputs: values far beyond the rest, unless the target shows that they are real."""
-    wild = np.zeros(inputs.shape, bool)
+    outlying = np.zeros(inputs.shape, bool)
     if len(inputs) < _LEAST_ROWS:
-        return wild
+        return outlying
     for j, (spec, values) in enumerate(zip(specs, inputs.T, strict=True)):
         known = ~np.isnan(values)
         if spec.levels or known.sum() < _LEAST_ROWS:
@@ -33,8 +33,8 @@ def wild_inputs(inputs: Floats, specs: Sequence[ColumnSpec], targets: Floats) ->
             far = values > high + _FENCE * width * max(1, up / down)
             far |= values < low - _FENCE * width * max(1, down / up)
             if far.any() and not _target_follows(values[known], targets[known], far[known]):
-                wild[:, j] = far
-    return wild
+                outlying[:, j] = far
+    return outlying
 
 
 def _target_follows(values: Floats, targets: Floats, far: np.ndarray) -> bool:
@@ -45,7 +45,7 @@ def _target_follows(values: Floats, targets: Floats, far: np.ndarray) -> bool:
     return bool(extended.sum() < ended.sum() / 2)
 
 
-def find_slips(columns: Floats, targets: Floats) -> Indices:
+def find_gross_errors(columns: Floats, targets: Floats) -> Indices:
     """The few rows that are far from a robust line, apart from the others, and not neighbours."""
     if len(targets) < _LEAST_ROWS or not np.ptp(targets):
         return np.zeros(0, int)
@@ -62,21 +62,21 @@ def find_slips(columns: Floats, targets: Floats) -> Indices:
 
 def _robust_residuals(columns: Floats, targets: Floats) -> Floats:
     rows = slice(0, None, -(-len(targets) // _FITTED_ROWS))
-    low, high = np.quantile(targets, [_SLIP_SHARE + 0.02, 0.98 - _SLIP_SHARE])
+    low, high = np.quantile(targets, [_GROSS_SHARE + 0.02, 0.98 - _GROSS_SHARE])
     line = straight_line(columns[rows], targets[rows].clip(low, high))
     # Once more on the rows that it fits, so that a long, straight tail is followed to its end.
     sizes = np.abs(targets[rows] - with_constant(columns[rows]) @ line)
-    near = sizes <= np.quantile(sizes, 0.98 - _SLIP_SHARE)
+    near = sizes <= np.quantile(sizes, 0.98 - _GROSS_SHARE)
     line = straight_line(columns[rows][near], targets[rows][near])
     return targets - columns @ line[:-1] - line[-1]
 
 
 def _beyond_a_gap(sizes: Floats) -> np.ndarray:
-    largest = np.sort(sizes)[::-1][: max(2, int(_SLIP_SHARE * len(sizes))) + 1]
+    largest = np.sort(sizes)[::-1][: max(2, int(_GROSS_SHARE * len(sizes))) + 1]
     usual = np.quantile(sizes, 0.9) + 1e-6 * largest[0] + 1e-100
     # In a long tail the largest values are far apart anyway, so the gap must be wider there.
-    needed = _SLIP_GAP * np.maximum(1, largest[1:] / usual / 3)
-    gaps = (largest[:-1] > _SLIP_SIZE * usual) & (largest[:-1] > needed * largest[1:])
+    needed = _GROSS_GAP * np.maximum(1, largest[1:] / usual / 3)
+    gaps = (largest[:-1] > _GROSS_SIZE * usual) & (largest[:-1] > needed * largest[1:])
     return sizes >= largest[:-1][gaps].min(initial=np.inf)
 
 

@@ -9,11 +9,11 @@ from anfis_cli.arrays import Floats, Indices
 from anfis_cli.config.recipe import Recipe
 from anfis_cli.model.variables import ColumnSpec, Number, Variable, encode, recode
 from anfis_cli.training.encoding import fit_number, fit_variables
-from anfis_cli.training.outliers import find_slips, wild_inputs
+from anfis_cli.training.outliers import find_gross_errors, outlying_inputs
 from anfis_cli.training.rows import EncodedRows
 
 LINE_REACH = 10.0
-_WILD_REACH = 0.1
+_OUTLIER_REACH = 0.1
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Prepared:
     inputs: Floats
     """All rows, as `Model.predict` takes them."""
     kept: Indices
-    """The rows that are no slips, which are those in the encodings."""
+    """The rows that are no gross errors, which are those in the encodings."""
     plain: EncodedRows
     encodings: list[EncodedRows]
     open_reach: np.ndarray
@@ -41,33 +41,33 @@ def prepare(
     inputs: Floats, targets: Floats, specs: Sequence[ColumnSpec], target: ColumnSpec, recipe: Recipe
 ) -> Prepared:
     model = recipe.model
-    wild = wild_inputs(inputs, specs, targets) & (model.reach != "none")
+    outlying = outlying_inputs(inputs, specs, targets) & (model.reach != "none")
     reach = (
-        {"auto": _WILD_REACH, "none": None}[model.reach]
+        {"auto": _OUTLIER_REACH, "none": None}[model.reach]
         if isinstance(model.reach, str)
         else model.reach
     )
-    plain = fit_variables(specs, inputs, wild, False, reach)
+    plain = fit_variables(specs, inputs, outlying, False, reach)
     coded = recode(plain, specs, inputs)
     columns = {plain: encode(plain, coded)}
     excludes = model.gross_errors == "exclude"
-    slips = find_slips(columns[plain], targets) if excludes else np.zeros(0, int)
-    kept = np.delete(np.arange(len(targets)), slips)
+    gross_errors = find_gross_errors(columns[plain], targets) if excludes else np.zeros(0, int)
+    kept = np.delete(np.arange(len(targets)), gross_errors)
 
     def encoded(variables: tuple[Variable, ...], warp_target: bool) -> EncodedRows:
         if variables not in columns:
             columns[variables] = encode(variables, coded)
         number = fit_number(target, targets[kept], warp_target)
-        own = columns[variables][kept] if len(slips) else columns[variables]
+        own = columns[variables][kept] if len(gross_errors) else columns[variables]
         return EncodedRows(variables, own, number.encode(targets[kept]), number)
 
     encodings: dict[object, EncodedRows] = {}
     for warp, warp_target in _warps(recipe):
         rows = encoded(
-            fit_variables(specs, inputs, wild, True, reach) if warp else plain, warp_target
+            fit_variables(specs, inputs, outlying, True, reach) if warp else plain, warp_target
         )
         encodings.setdefault((rows.variables, rows.target), rows)
-    open_reach = ~wild.any(axis=0) & (model.reach == "auto")
+    open_reach = ~outlying.any(axis=0) & (model.reach == "auto")
     return Prepared(coded, kept, encoded(plain, False), list(encodings.values()), open_reach)
 
 

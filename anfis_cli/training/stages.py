@@ -109,7 +109,7 @@ class Stages:
         ensembles = []
         for part in dict.fromkeys(each.part for each in self._trainees):
             members = tuple(self._rules(each) for each in self._trainees if each.part is part)
-            # The middle half: nearly as sharp as the mean, and no wild member can move it.
+            # The middle half: nearly as sharp as the mean, and no stray member can move it.
             ensembles.append(Ensemble(members, (len(members) + 1) // 4, part.weight))
         model = replace(self._frame, ensembles=tuple(ensembles))
         error = rmse(self._observed, model.predict(self._inputs))

@@ -38,8 +38,8 @@ class Trained:
     """A straight line through the same rows, to compare with."""
     stages: list[Stage]
     trace: Trace
-    slips: Indices
-    """Positions of the rows whose targets look like gross slips, which the fit left out."""
+    gross_errors: Indices
+    """Positions of the rows whose targets look like gross errors, which the fit left out."""
     blend_gain: float
     """The share of the error that `model.blend` can be expected to save."""
 
@@ -120,8 +120,10 @@ def train(
         model = with_familiarity(model, prepared.inputs, targets)
         line = _straight_line(prepared)
     start = replace(frame, ensembles=(Ensemble(stages.models[0].members[:1]),))
-    slips = np.sort(np.delete(order, prepared.kept))
-    return Trained(model, start, line, stages.finished, stages.trace, slips, blueprint.blend_gain)
+    gross_errors = np.sort(np.delete(order, prepared.kept))
+    return Trained(
+        model, start, line, stages.finished, stages.trace, gross_errors, blueprint.blend_gain
+    )
 
 
 def _at(values: Any, rows: Indices) -> Any:

@@ -52,7 +52,7 @@ class Trials:
             self._trials[candidate, fold] = trial
             target = self.encodings[candidate.encoding].target
             for rules, outputs in trial.outputs.items():
-                # As the model will hold them, more or less, so that one wild row decides nothing.
+                # As the model will hold them, more or less, so that one outlier decides nothing.
                 values = target.decode(outputs.clip(-1.5, 1.5))
                 self._predicted.setdefault(candidate._replace(rules=rules), {})[fold] = values
 

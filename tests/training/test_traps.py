@@ -31,7 +31,7 @@ def test_a_few_gross_slips_are_named_and_resisted(model):
     inputs, targets, _ = plant()
     targets[[17, 80, 151]] *= [10, 100, -10]
     trained = fit(inputs, targets, **model)
-    assert trained.slips.tolist() == [17, 80, 151]
+    assert trained.gross_errors.tolist() == [17, 80, 151]
     assert error(trained.model, NEW, TRUTH) < 0.5
 
 
@@ -41,7 +41,7 @@ def test_slips_of_any_size_are_named_and_do_not_set_the_targets_scale(factors):
     targets += 100
     targets[[5, 120]] *= factors
     trained = fit(inputs, targets, rules=1)
-    assert trained.slips.tolist() == [5, 120]
+    assert trained.gross_errors.tolist() == [5, 120]
     assert 120 < trained.model.target.low < trained.model.target.high < 150
 
 
@@ -49,7 +49,7 @@ def test_slips_can_be_kept():
     inputs, targets, _ = plant()
     targets[17] *= 100
     trained = fit(inputs, targets, rules=1, gross_errors="keep")
-    assert not len(trained.slips)
+    assert not len(trained.gross_errors)
     assert trained.model.target.high == targets[17]
 
 
@@ -59,7 +59,7 @@ def test_ordinary_noise_is_hardly_ever_called_slips(noise):
     for seed in range(20):
         inputs, _, truth = plant(seed=seed)
         targets = truth + getattr(np.random.default_rng(seed), noise)(0, 0.8, 200)
-        accused += len(fit(inputs, targets, {"refine": "none"}, rules=1).slips) > 0
+        accused += len(fit(inputs, targets, {"refine": "none"}, rules=1).gross_errors) > 0
     assert accused <= 1
 
 
@@ -72,7 +72,7 @@ def test_a_rare_real_regime_is_learnt_and_not_called_slips(cause):
         rare, specs = np.arange(400) % 40 == 0, [*specs, ColumnSpec("state", ("usual", "rare"))]
         inputs, probes = np.column_stack([inputs, rare]), np.column_stack([probes, [1, 0]])
     trained = fit(inputs, targets + 100 * rare, None, {"input_specs": specs})
-    assert not len(trained.slips)
+    assert not len(trained.gross_errors)
     in_regime, outside = trained.model.predict(probes)
     assert in_regime == pytest.approx(131.1, abs=15)
     assert outside == pytest.approx(37.4, abs=1.5)
@@ -143,7 +143,7 @@ def test_a_negative_slip_does_not_lift_the_bound():
     inputs, targets = hinge()
     targets[9] = -500
     trained = fit(inputs, targets, rules=1)
-    assert trained.slips.tolist() == [9]
+    assert trained.gross_errors.tolist() == [9]
     assert trained.model.predict(AROUND).min() >= 0
 
 
@@ -155,7 +155,7 @@ def test_a_heavy_tailed_target_gains_from_the_warp():
     warped, plain = (fit(inputs[:200], targets, target_warp=each) for each in ("auto", False))
     assert warped.model.target.warp
     assert not plain.model.target.warp
-    assert not len(warped.slips)
+    assert not len(warped.gross_errors)
     gained, other = (error(each.model, inputs[200:], truth[200:]) for each in (warped, plain))
     assert gained < 0.8 * other
     assert warped.model.predict(inputs[200:]).mean() == pytest.approx(truth[200:].mean(), rel=0.1)

@@ -19,7 +19,10 @@ class Trainer:
     """Whether the sets' parameters are in its linear system, beside the consequents."""
 
     def steps(self, recipe: Recipe) -> int:
-        return self.default_steps if recipe.refine_steps == "auto" else recipe.refine_steps
+        if recipe.refine_steps != "auto":
+            return recipe.refine_steps
+        effort = recipe.model.effort if recipe.chooses_size else 1
+        return round(self.default_steps * min(max(effort, 1) ** 0.4, 2))
 
 
 TRAINERS = {

@@ -31,7 +31,7 @@ def grow(rows: EncodedRows) -> Iterator[tuple[Tree, TreeCost]]:
         yield tree, cost
         for leaf, weights in zip(tree.leaves, tree.weights(cost.design), strict=True):
             if leaf not in cuts:
-                own, values, terms = _leaf_line(cost, weights)
+                own, values, terms = _leaf_line(cost, weights, len(tree.leaves))
                 used = [*terms, len(cost.spreads)]
                 arguments = codes[own], values[[*used, -1]], weights[own], cost.ridges[used]
                 cuts[leaf] = best_cut(axes, *arguments) if axes and len(own) else None
@@ -62,16 +62,18 @@ def _with_new_terms(tree: Tree, cost: TreeCost, leaves: Iterable[int]) -> Tree:
     weights, terms = tree.weights(cost.design), tree.terms.copy()
     for k in leaves:
         terms[k, :-1] = False
-        terms[k, _leaf_line(cost, weights[k])[2]] = True
+        terms[k, _leaf_line(cost, weights[k], len(tree.leaves))[2]] = True
     return solve_lines(replace(tree, terms=terms, lines=tree.lines * terms), cost)
 
 
-def _leaf_line(cost: TreeCost, weights: Floats) -> tuple[Indices, Floats, list[int]]:
+def _leaf_line(cost: TreeCost, weights: Floats, leaves: int) -> tuple[Indices, Floats, list[int]]:
     """A leaf's rows; their columns, the constant and the target; and the terms that it needs."""
     rows = np.flatnonzero(weights > _FAINT)
     values = np.vstack([cost.design[:, rows], cost.targets[rows]])
     if not len(rows):
         return rows, values, []
     scaled = values * np.sqrt(weights[rows])
-    terms = forward_selection(scaled @ scaled.T, _WORKING_TERMS, cost.ridges.mean())
+    # The more leaves a tree has, the more terms fit by chance.
+    least_gain = 2 + np.log2(leaves)
+    terms = forward_selection(scaled @ scaled.T, _WORKING_TERMS, least_gain, cost.ridges.mean())
     return rows, values, terms

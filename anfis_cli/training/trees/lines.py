@@ -5,15 +5,14 @@ import numpy as np
 from anfis_cli.arrays import Floats
 
 
-def forward_selection(gram: Floats, most: int, ridge: float) -> list[int]:
+def forward_selection(gram: Floats, most: int, least_gain: float, ridge: float) -> list[int]:
     """The columns that lower a line's squared error most, one after another.
 
     `gram` holds the weighted products of the columns, the constant and the target, in that order.
-    A term must lower Schwarz's criterion (BIC).
+    A term must gain `least_gain` times the variance that is left.
     """
     count = gram[-2, -2]
     left = gram - np.outer(gram[-2], gram[-2]) / count
-    least_gain = max(2.0, np.log(count))
     chosen: list[int] = []
     while len(chosen) < min(most, count / 4):
         variances = left.diagonal()[:-2] + ridge

@@ -75,5 +75,5 @@ def test_forward_selection_takes_the_real_terms_the_strongest_first():
     columns = rng.normal(3, 1, (8, 300))
     targets = 7 + columns[1] - 3 * columns[5] + rng.normal(0, 0.2, 300)
     values = np.vstack([columns, np.ones(300), targets])
-    assert forward_selection(values @ values.T, 8, 1e-6) == [5, 1]
-    assert forward_selection(values @ values.T, 1, 1e-6) == [5]
+    assert forward_selection(values @ values.T, 8, 12.0, 1e-6) == [5, 1]
+    assert forward_selection(values @ values.T, 1, 12.0, 1e-6) == [5]

@@ -26,11 +26,11 @@ _WIDE_TABLE, _SCREENED_INPUTS = 30, 24
 _IDLE_INPUTS, _IDLE_SHARE = 6, 0.1
 _AS_GOOD = 1.03
 """A simpler model wins if its RMSE, and a standard error more, is within this factor."""
-_SAME, _SAME_BY_CHANCE = 1.005, 1.06
+_SAME, _SAME_BY_CHANCE = 1.005, 1.03
 """A smaller tree wins within the first factor, or within the second and a standard error."""
 _MORE_BOOSTING = 2
 """Boosting goes so many checks past its trials' best, as the last fit has more rows."""
-_PROMISING, _PROMISING_PILOT = 1.06, 1.08
+_PROMISING, _PROMISING_PILOT = 1.06, 1.2
 """Trials go on within this factor of the best so far. A small table's pilot may lag further."""
 _FAR_FROM_STRAIGHT = 0.6
 """A pilot with under this share of the line's error may only be short of rules."""

@@ -19,7 +19,7 @@ _LARGE_TABLE = 2000
 """From this many rows on, Adam is as accurate as Levenberg–Marquardt, and far quicker."""
 _PILOT_RULES, _PILOT_PARAMETERS = 12, 400
 _SPARE_RULES = 1.7
-"""The last fit has this many times a trial's rules. With more rules, its start matters less."""
+"""A lone rule base has this many times a trial's rules, so that its start matters less."""
 _MANY_RULES, _MANY_RULES_ROWS, _MANY_PARAMETERS = 80, 6000, 6000
 """Adam gets so many rules for so many rows, and twice as many for 16 times the rows."""
 _WIDE_TABLE, _SCREENED_INPUTS = 30, 24
@@ -30,8 +30,10 @@ _SAME, _SAME_BY_CHANCE = 1.005, 1.03
 """A smaller tree wins within the first factor, or within the second and a standard error."""
 _MORE_BOOSTING = 2
 """Boosting goes so many checks past its trials' best, as the last fit has more rows."""
-_PROMISING, _PROMISING_PILOT = 1.06, 1.2
-"""Trials go on within this factor of the best so far. A small table's pilot may lag further."""
+_PROMISING = 1.06
+"""Trials go on within this factor of the best so far."""
+_SMALL_TABLE, _SMALL_TABLES_LAG = 1000, 1.2
+"""Under so many rows a pilot says less of many rules, and may lag by this factor."""
 _FAR_FROM_STRAIGHT = 0.6
 """A pilot with under this share of the line's error may only be short of rules."""
 _FEW_GROUPS = 30
@@ -143,10 +145,11 @@ def _gaussians(trials: Trials, pilots: list[Candidate], rival: Candidate) -> lis
 
 def _for_few_rows(trials: Trials, pilot: Candidate, rival: Candidate) -> list[Candidate]:
     model, size = trials.recipe.model, trials.rows(pilot).dimensions
-    large = pilot._replace(rules=affordable_rules(model.effort, size, _SPARE_RULES))
+    spare = _SPARE_RULES if trials.recipe.ensemble == 1 else 1
+    large = pilot._replace(rules=affordable_rules(model.effort, size, spare))
     found = [each._replace(is_brief=False) for each in (pilot, large)]
     if not model.blend:
-        lags = trials.ratio(pilot, rival) > _PROMISING_PILOT
+        lags = trials.ratio(pilot, rival) > (_SMALL_TABLES_LAG if size.rows < _SMALL_TABLE else 1)
         if lags and trials.ratio(pilot, straight_line()) > _FAR_FROM_STRAIGHT:
             return []
         few, many = found
@@ -166,9 +169,9 @@ def _for_many_rows(trials: Trials, pilot: Candidate, rival: Candidate) -> list[C
     many = _MANY_RULES * (size.rows / _MANY_RULES_ROWS) ** 0.25 * model.effort**0.5
     most = _MANY_PARAMETERS * model.effort**0.5 / parameter_count(1, size.columns)
     large = pilot._replace(rules=max(pilot.rules, round(min(many, most))))
-    if trials.ratio(pilot, rival) < _PROMISING:
-        found = [pilot, pilot._replace(trainers=("adam", "lm")), large]
-    else:
-        found = [pilot, large] if model.blend else []
+    lag = trials.ratio(pilot, rival)
+    found = [pilot, large] if lag < _PROMISING or model.blend else []
+    if lag < (_PROMISING if model.blend else 1):
+        found.insert(1, pilot._replace(trainers=("adam", "lm")))
     trials.run(dict.fromkeys(found, SLOW_EVIDENCE_ROWS))
     return found

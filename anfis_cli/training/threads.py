@@ -56,6 +56,9 @@ class Threads:
 
     def __enter__(self) -> Self:
         self._limit = _limit_blas()
+        # Once a block this large is freed, glibc keeps smaller ones for reuse. Otherwise every
+        # step would have the system clear fresh pages for its arrays.
+        np.empty(30_000_000, np.uint8)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -27,6 +27,8 @@ from anfis_cli.training.threads import Threads
 from anfis_cli.training.trials import Trials
 
 _TARGET = ColumnSpec("y")
+_ROWS_WORTH_THREADS = 300
+"""On fewer, threads spend more time waiting for each other than they save."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,8 @@ def train(
     compile_for(recipe)
     progress = on_progress or (lambda *_: None)
     largest = learners.LEARNERS[recipe.partition](recipe, Threads()).given(size)
+    if size.rows < _ROWS_WORTH_THREADS and recipe.ensemble == 1 and not optimizer:
+        threads = 1
     with Threads(affordable_threads(largest.rules * bool(largest.trainers), size, threads)) as pool:
         keys = row_keys(inputs)
         # So that the same rows give the same model in any order. A search takes them as they come.

@@ -19,10 +19,10 @@ SAMPLED_ROWS = 8192
 _MOST_ROWS = 2**18
 """That is dozens for every parameter, so more would only take longer."""
 _TRIES, _FIRST_UPDATE = 8, 3
-_NOISE_RISE = 2.0
+_NOISE_RISE = 3.0
 _LEAST_EXPONENT, _EXPONENT_PER_NOISE, _MOST_EXPONENT = 2.4, 10.0, 5.0
 """Of the correction to the noise estimate."""
-_FIRST_NOISE = 0.06
+_FIRST_NOISE = 0.1
 """As a share of the target's spread."""
 _FASTEST_FALL, _FASTEST_RISE = 3.0, 4.0
 """Of a prior variance in one update. A free fall would prune inputs of small but real effect."""

@@ -22,7 +22,7 @@ _SHRINKAGE, _RIDGE = 10.0, 0.7
 """Rows' worth of pull towards 0, in the search for splits and in the rules' constants."""
 _SOFTNESS = 0.8
 """What a wider ramp may lose, in variances of the residuals."""
-_BLOCK_ROWS = 32_768
+_BLOCK_ROWS = 12_288
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ _LEAST_GAIN = 3.0
 """What a term must save to stay, in variances of the noise."""
 _TRIES, _CONVERGED = 6, 0.9995
 _SHARPENINGS = 5
-_GOOD_FIDELITY, _LEAST_FIDELITY, _PRICE = 0.99, 0.95, 1.02
+_GOOD_FIDELITY, _LEAST_FIDELITY, _PRICE = 0.99, 0.925, 1.005
 """The least is had at any price. The good one may raise the training RMSE by this factor."""
 
 

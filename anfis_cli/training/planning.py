@@ -9,8 +9,7 @@ from anfis_cli.arrays import Floats, Indices
 from anfis_cli.training import selection
 from anfis_cli.training.learners.learner import Candidate, straight_line
 from anfis_cli.training.mixing import mixing_weights
-from anfis_cli.training.selection import EVIDENCE_ROWS, SLOW_EVIDENCE_ROWS
-from anfis_cli.training.trials import Trials
+from anfis_cli.training.trials import EVIDENCE_ROWS, SLOW_EVIDENCE_ROWS, Trials
 
 _TREE_MEMBERS = 6
 

@@ -15,6 +15,12 @@ from anfis_cli.training.mixing import capped, mixing_weights
 from anfis_cli.training.rows import EncodedRows
 from anfis_cli.training.threads import Threads
 
+EVIDENCE_ROWS = 2000
+"""So many held-out rows settle a comparison, and calibrate the intervals."""
+SLOW_EVIDENCE_ROWS = 400
+"""Slow candidates make do with these."""
+PROMISING = 1.06
+"""Trials go on within this factor of the best so far."""
 _MOST_ROWS = 60_000
 
 

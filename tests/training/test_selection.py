@@ -91,6 +91,38 @@ def test_a_wide_table_is_screened_for_the_inputs_that_matter():
     assert error(model, wide[300:], truth[300:]) < 0.1 * truth.std()
 
 
+def test_idle_inputs_of_a_narrower_table_do_not_cost_the_smooth_fit():
+    rng = np.random.default_rng(0)
+    inputs = rng.uniform(-1, 1, (3500, 28))
+    truth = np.sin(3 * inputs[:, 0]) + np.tanh(inputs[:, :6].sum(axis=1))
+    model = fit(inputs[:2500], truth[:2500] + rng.normal(0, 0.05, 2500)).model
+    assert model.members[0].inverse_widths.any(axis=0).sum() <= 14
+    assert error(model, inputs[2500:], truth[2500:]) < 0.05
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_product_of_powers_is_found_as_a_line_in_logarithms(seed):
+    rng = np.random.default_rng(seed)
+    inputs = rng.lognormal(0, 1, (1200, 2))
+    truth = 5 * inputs[:, 0] ** 0.8 * inputs[:, 1] ** 0.5
+    model = fit(inputs[:200], truth[:200] * rng.lognormal(0, 0.1, 200)).model
+    assert np.median(np.abs(np.log(model.predict(inputs[200:]) / truth[200:]))) < 0.03
+
+
+def test_steps_on_top_of_a_trend_beat_both_the_line_and_boosting_alone():
+    errors = []
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        inputs = rng.uniform(-1, 1, (1200, 16))
+        truth = inputs.sum(axis=1) + 1.2 * np.sign(np.sin(9 * inputs[:, 0]))
+        rows = inputs[:200], truth[:200] + rng.normal(0, 0.5, 200)
+        default, boosted = fit(*rows), fit(*rows, partition="boosted")
+        models = default.model, default.line, boosted.model
+        errors.append([error(each, inputs[200:], truth[200:]) for each in models])
+    own, *others = np.mean(errors, axis=0)
+    assert own < 0.97 * min(others)
+
+
 @pytest.fixture(scope="module")
 def blend():
     return fit(*steps_and_curves(250)[:2], **BLEND).model

@@ -9,6 +9,8 @@ from anfis_cli.arrays import Floats
 from anfis_cli.model.variables import GAP_LEVEL, Category, ColumnSpec, Number, Variable, Warp
 
 _QUANTILES = np.linspace(0, 1, 101)
+_SCALES = np.geomspace(1e-4, 1, 17)
+"""Of a warp, as shares of the range."""
 # Unevenness is 0 for uniform values, about 0.07 for normal ones and 0.3 for exponential ones.
 _SKEWED, _MUCH_BETTER = 0.16, 0.7
 _ROUNDING = 1e-12
@@ -69,24 +71,27 @@ def _evening_warp(values: Floats) -> Warp | None:
     if len(distinct) < 5:
         return None
     quantiles = np.quantile(values, _QUANTILES)
+    if (plain := _unevenness(quantiles)) <= _SKEWED:
+        return None
     low, middle, high = quantiles[[0, 50, 100]].tolist()
     warps = [
-        Warp(shift, (high - low) * share)
+        Warp(shift, scale)
         for shift in (low, middle, high)
-        for share in np.geomspace(1e-4, 1, 17).tolist()
         # No finer than the data, or a pile of equal values would be torn away from the rest.
-        if (high - low) * share >= np.partition(np.abs(distinct - shift), 2)[2]
+        for finest in [np.partition(np.abs(distinct - shift), 2)[2]]
+        for scale in ((high - low) * _SCALES).tolist()
+        if scale >= finest
     ]
-
-    def unevenness(warped: Floats) -> float:
-        return 1 - np.corrcoef(warped, _QUANTILES)[0, 1] ** 2
-
-    best = min(warps, key=lambda warp: unevenness(warp.apply(quantiles)), default=None)
+    best = min(warps, key=lambda warp: _unevenness(warp.apply(quantiles)), default=None)
     # What grows by factors is a straight line only in its true logarithm.
     logarithm = Warp(0.0, low / 10)
-    if low > 0 and unevenness(logarithm.apply(quantiles)) < _SKEWED:
+    if low > 0 and _unevenness(logarithm.apply(quantiles)) < _SKEWED:
         best = logarithm
-    plain = unevenness(quantiles)
-    if best and plain > _SKEWED and unevenness(best.apply(quantiles)) < _MUCH_BETTER * plain:
-        return best
-    return None
+    return best if best and _unevenness(best.apply(quantiles)) < _MUCH_BETTER * plain else None
+
+
+def _unevenness(quantiles: Floats) -> float:
+    """1 − r² of the quantiles and their ranks."""
+    values, ranks = quantiles - quantiles.mean(), _QUANTILES - 0.5
+    values /= np.abs(values).max()
+    return float(1 - (values @ ranks) ** 2 / (values @ values * (ranks @ ranks)))

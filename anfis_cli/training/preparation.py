@@ -62,10 +62,10 @@ def prepare(
         return EncodedRows(variables, own, number.encode(targets[kept]), number)
 
     encodings: dict[object, EncodedRows] = {}
-    for warp, warp_target in _warps(recipe):
-        rows = encoded(
-            fit_variables(specs, inputs, outlying, True, reach) if warp else plain, warp_target
-        )
+    choices = _warps(recipe)
+    warped = fit_variables(specs, inputs, outlying, True, reach) if choices[-1][0] else plain
+    for warp, warp_target in choices:
+        rows = encoded(warped if warp else plain, warp_target)
         encodings.setdefault((rows.variables, rows.target), rows)
     open_reach = ~outlying.any(axis=0) & (model.reach == "auto")
     return Prepared(coded, kept, encoded(plain, False), list(encodings.values()), open_reach)

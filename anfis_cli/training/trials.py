@@ -120,10 +120,14 @@ class Trials:
 
     def _try(self, job: tuple[Candidate, int]) -> Trial:
         candidate, fold = job
+        brief = self._trials.get((candidate._replace(is_brief=True), fold))
+        trial = brief.finish() if brief and brief.finish else self._new_trial(candidate, fold)
+        self._on_trial()
+        return trial
+
+    def _new_trial(self, candidate: Candidate, fold: int) -> Trial:
         rows = self.rows(candidate)
         kept = with_bridges(rows.subset(self.folds.kept(fold)[:_MOST_ROWS]))
         rng = np.random.default_rng([self.recipe.seed, candidate.rules, fold])
         held_out = rows.subset(self.folds.held_out(fold))
-        trial = self.learner(candidate.partition).trial(candidate, kept, held_out, rng)
-        self._on_trial()
-        return trial
+        return self.learner(candidate.partition).trial(candidate, kept, held_out, rng)

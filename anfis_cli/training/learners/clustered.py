@@ -24,7 +24,7 @@ from anfis_cli.training.ridge import with_constant
 from anfis_cli.training.rows import EncodedRows
 from anfis_cli.training.search import search_points
 from anfis_cli.training.trainers import TRAINERS
-from anfis_cli.training.trainers.lm import LevenbergMarquardt
+from anfis_cli.training.trainers.lm import SAMPLED_ROWS, LevenbergMarquardt
 
 MOST_POPULATION_CELLS = 100_000_000
 _CLUSTERED_ROWS = 3000
@@ -148,17 +148,28 @@ class ClusteredLearner(Learner):
         if candidate.trainers != ("lm",) or candidate.rules == 1 or self.optimizer:
             return Trial({candidate.rules: self._outputs(candidate, rows, held_out, rng, members)})
         most = max(2, affordable_rules(1, rows.dimensions))
-        tried, pace = candidate._replace(rules=min(candidate.rules, most)), 1.0
+        tried = candidate._replace(rules=min(candidate.rules, most))
         straight = rmse(held_out.targets, with_constant(held_out.columns) @ rows.line) + 1e-100
+
+        def trial_of(outputs: Floats, pace: float = 1.0) -> Trial:
+            learnt = np.clip(rmse(held_out.targets, outputs) / straight, _MOST_LEARNT, 1)
+            return Trial({candidate.rules: outputs}, pace * learnt**_GROWTH)
+
         if not candidate.is_brief:
-            outputs = self._outputs(tried, rows, held_out, rng, members)
-        else:
-            early, outputs = self._unfinished_outputs(tried, rows, held_out, rng)
-            # Rules that are only finding their way back to the straight line promise nothing more.
-            before = min(rmse(held_out.targets, early) + 1e-100, straight)
-            pace = float(np.clip(rmse(held_out.targets, outputs) / before, *_PACES))
-        learnt = np.clip(rmse(held_out.targets, outputs) / straight, _MOST_LEARNT, 1)
-        return Trial({candidate.rules: outputs}, pace * learnt**_GROWTH)
+            return trial_of(self._outputs(tried, rows, held_out, rng, members))
+        fit = LevenbergMarquardt(self.start(tried, rows, rng), rows, rng, self.threads)
+
+        def outputs_after(share: float) -> Floats:
+            rules = fit.run(math.ceil(share * self._steps(tried, "lm")))
+            return rows.unbiased(rules).predict(held_out.columns)
+
+        early, outputs = map(outputs_after, _TRIAL_SHARES)
+        # Rules that are only finding their way back to the straight line promise nothing more.
+        before = min(rmse(held_out.targets, early) + 1e-100, straight)
+        trial = trial_of(outputs, float(np.clip(rmse(held_out.targets, outputs) / before, *_PACES)))
+        if self.recipe.ensemble > 1 or len(rows.targets) > SAMPLED_ROWS:
+            return trial
+        return trial._replace(finish=lambda: trial_of(outputs_after(1)))
 
     def _outputs(
         self,
@@ -177,17 +188,6 @@ class ClusteredLearner(Learner):
                 member = self.refine(candidate, trainer, rows, member, rng, lambda *_: None)
             outputs.append(rows.unbiased(member.rules).predict(held_out.columns))
         return np.mean(outputs, axis=0)
-
-    def _unfinished_outputs(
-        self,
-        candidate: Candidate,
-        rows: EncodedRows,
-        held_out: EncodedRows,
-        rng: np.random.Generator,
-    ) -> list[Floats]:
-        fit = LevenbergMarquardt(self.start(candidate, rows, rng), rows, rng, self.threads)
-        steps = (math.ceil(share * self._steps(candidate, "lm")) for share in _TRIAL_SHARES)
-        return [rows.unbiased(fit.run(each)).predict(held_out.columns) for each in steps]
 
     def _steps(self, candidate: Candidate, trainer: str) -> int:
         steps = TRAINERS[trainer].steps(self.recipe)

@@ -1,6 +1,7 @@
 """What training needs to know about one family of models."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -104,3 +105,5 @@ class Trial(NamedTuple):
     outlook: float = 1.0
     """The error that the whole training can be expected to reach, as a share of this one's."""
     input_gains: Floats | None = None
+    finish: Callable[[], "Trial"] | None = None
+    """Gives a brief trial's whole form, without taking its first steps again."""

@@ -58,8 +58,10 @@ def _least_distance(rows: Floats) -> float:
 def _settle(columns: Floats, centres: Floats, fuzziness: float) -> Floats:
     for _ in range(_ROUNDS):
         distances = squared_distances(centres, columns) + 1e-12
-        grades = (distances.min(axis=0) / distances) ** (1 / (fuzziness - 1))
-        shares = (grades / grades.sum(axis=0)) ** fuzziness + 1e-300
+        nearness = distances.min(axis=0) / distances
+        grades = nearness ** (1 / (fuzziness - 1))
+        # The normalised grades to the power of the fuzziness, without another slow power of each.
+        shares = grades * nearness * grades.sum(axis=0) ** -fuzziness + 1e-300
         shares /= shares.sum(axis=1, keepdims=True)
         previous, centres = centres, shares @ columns
         if np.abs(centres - previous).max() < 1e-3:

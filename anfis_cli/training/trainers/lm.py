@@ -52,7 +52,7 @@ class LevenbergMarquardt:
         self._all_rows = training.subset(rng.permutation(len(training.targets))[:_MOST_ROWS])
         self.parameters = Parameters(start, training)
         self.vector = self.parameters.start
-        self._group_variances = np.ones(self.parameters.groups.max() + 1)
+        self._deviations = self.parameters.prior_deviations
         self._damping = 10.0
         self._precision: type = np.float32
         self.use(sample := self._all_rows.subset(slice(SAMPLED_ROWS)))
@@ -80,7 +80,7 @@ class LevenbergMarquardt:
 
     def linearise(self) -> Linearised:
         rules = self.parameters.rules(self.vector)
-        scales = (self._deviations() / self._noise**0.5).astype(self._precision)[:, None]
+        scales = (self._deviations / self._noise**0.5).astype(self._precision)[:, None]
 
         def fill(rows: slice, out: Floats) -> None:
             self.parameters.jacobian(rules, self._training.columns[rows], out)
@@ -102,14 +102,14 @@ class LevenbergMarquardt:
 
     def _best_step(self, linearised: Linearised) -> tuple[float, Floats, Floats]:
         """The cost, vector and residuals after a step that is corrected while that helps."""
-        best, deviations = (np.inf, self.vector, self.residuals), self._deviations()
+        best = np.inf, self.vector, self.residuals
         prior_residuals = self._prior_residuals(self.vector)
 
         def latest() -> Floats:
             return best[2] / self._noise**0.5
 
         for step in linearised.steps(prior_residuals, self._damping, latest):
-            residuals = self._residuals(vector := self.vector + step * deviations)
+            residuals = self._residuals(vector := self.vector + step * self._deviations)
             if not (cost := self._cost(vector, residuals)) < best[0]:
                 break
             best = cost, vector, residuals
@@ -124,7 +124,9 @@ class LevenbergMarquardt:
         groups = self.parameters.groups
         prior_residuals = np.bincount(groups, self._prior_residuals(self.vector) ** 2)
         change = (prior_residuals + 1) / (np.bincount(groups, determined) + 1)
-        self._group_variances[1:] *= change[1:].clip(1 / _FASTEST_FALL, _FASTEST_RISE)
+        change[0] = 1.0
+        factors = np.sqrt(change.clip(1 / _FASTEST_FALL, _FASTEST_RISE))
+        self._deviations = self._deviations * factors[groups]
 
     def _corrected_noise(self, determined: float) -> float:
         """The mean squared residual, over the share of rows that no parameter used up to a power.
@@ -138,12 +140,8 @@ class LevenbergMarquardt:
         power = min(_LEAST_EXPONENT + _EXPONENT_PER_NOISE * unexplained, _MOST_EXPONENT)
         return max(error / free_share**power, 1e-12)
 
-    def _deviations(self) -> Floats:
-        variances = self._group_variances[self.parameters.groups]
-        return self.parameters.prior_deviations * np.sqrt(variances)
-
     def _prior_residuals(self, vector: Floats) -> Floats:
-        return (vector - self.parameters.prior_means) / self._deviations()
+        return (vector - self.parameters.prior_means) / self._deviations
 
     def _residuals(self, vector: Floats) -> Floats:
         rules = self.parameters.rules(vector)

@@ -5,7 +5,7 @@ learning: Yen, Wang and Gillespie 1998). Without that, edges go soft and the lin
 other, so that no rule means what it says.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -33,14 +33,23 @@ class TreeCost:
     local_weight: float = 0.1
     usual_slope: float = 8.0
     """An edge begins this steep, and a prior draws it back there."""
+    _last_weights: dict[object, Floats] = field(default_factory=dict)
 
     @classmethod
     def of(cls, rows: EncodedRows) -> Self:
         design = np.ascontiguousarray(with_constant(rows.columns).T)
         return cls(design, rows.targets, rows.spreads, rows.targets.var() / 4 + 1e-12)
 
+    def weights(self, tree: Tree) -> Floats:
+        """The last are kept, as a step begins where the one before ended."""
+        edges = tree.edge_columns, tree.thresholds, tree.log_slopes
+        if (splits := (tree.leaves, *map(np.ndarray.tobytes, edges))) not in self._last_weights:
+            self._last_weights.clear()
+            self._last_weights[splits] = tree.weights(self.design)
+        return self._last_weights[splits]
+
     def with_noise_of(self, tree: Tree) -> Self:
-        errors = self.targets - tree.predict(self.design)
+        errors = self.targets - np.einsum("kn,kn->n", self.weights(tree), tree.lines @ self.design)
         free = max(len(errors) - tree.terms.sum() - 2 * len(tree.thresholds), len(errors) / 4)
         return replace(self, noise=float(errors @ errors / free) + 1e-12)
 
@@ -52,7 +61,7 @@ class TreeCost:
 
     def __call__(self, tree: Tree) -> float:
         errors = self.targets - tree.lines @ self.design
-        weighted = tree.weights(self.design) * errors
+        weighted = self.weights(tree) * errors
         residuals = weighted.sum(axis=0)
         priors = (tree.lines**2 @ self.ridges).sum() + self.noise * np.sum(
             self._steepening(tree) ** 2
@@ -61,7 +70,7 @@ class TreeCost:
 
     def normal_equations(self, tree: Tree, with_edges: bool = True) -> tuple[Floats, Floats]:
         """For a step in the lines' terms, then the thresholds, then the log slopes."""
-        weights, errors = tree.weights(self.design), self.targets - tree.lines @ self.design
+        weights, errors = self.weights(tree), self.targets - tree.lines @ self.design
         weighted = weights * errors
         residuals = weighted.sum(axis=0)
         leaves, columns = tree.terms.nonzero()
@@ -75,7 +84,7 @@ class TreeCost:
         pull[:terms] -= diagonal[:terms] * tree.lines[leaves, columns]
         if edges:
             logits, either_side = tree.logits(self.design), tree.sides.sum(axis=0).T
-            above = 0.5 + 0.5 * np.tanh(logits / 2)
+            above = 1 / (1 + np.exp(-logits.clip(-40, 40)))
             by_threshold = np.broadcast_to(-np.exp(tree.log_slopes)[:, None], logits.shape)
             by_parameter = np.array([by_threshold, logits])
 

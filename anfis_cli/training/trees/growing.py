@@ -29,7 +29,7 @@ def grow(rows: EncodedRows) -> Iterator[tuple[Tree, TreeCost]]:
     while True:
         cost = cost.with_noise_of(tree)
         yield tree, cost
-        for leaf, weights in zip(tree.leaves, tree.weights(cost.design), strict=True):
+        for leaf, weights in zip(tree.leaves, cost.weights(tree), strict=True):
             if leaf not in cuts:
                 own, values, terms = _leaf_line(cost, weights, len(tree.leaves))
                 used = [*terms, len(cost.spreads)]
@@ -59,7 +59,7 @@ def _split(tree: Tree, k: int, cut: Cut, cost: TreeCost) -> Tree:
 
 
 def _with_new_terms(tree: Tree, cost: TreeCost, leaves: Iterable[int]) -> Tree:
-    weights, terms = tree.weights(cost.design), tree.terms.copy()
+    weights, terms = cost.weights(tree), tree.terms.copy()
     for k in leaves:
         terms[k, :-1] = False
         terms[k, _leaf_line(cost, weights[k], len(tree.leaves))[2]] = True

@@ -49,14 +49,16 @@ class Tree:
 
     def weights(self, design: Floats) -> Floats:
         """Normalised strengths, as leaves × rows."""
-        logits = self.logits(design)
-        log_above = np.minimum(logits, 0) - np.log1p(np.exp(-np.minimum(np.abs(logits), 40)))
-        logs = self.sides.sum(axis=0) @ log_above - self.sides[0] @ logits
-        strengths = np.exp(np.maximum(logs, -40, out=logs), out=logs)
+        odds = np.exp(self.logits(design).clip(-40, 40))
+        below = 1 / (1 + odds)
+        grades, strengths = (below, odds * below), np.ones((len(self.leaves), design.shape[1]))
         for strength, leaf in zip(strengths, self.leaves, strict=True):
+            for edge, above in leaf.sides:
+                strength *= grades[above][edge]
             for each in leaf.levels:
                 strength *= each.grade(design.T, SIGMOID)
-        return strengths / strengths.sum(axis=0)
+        strengths /= strengths.sum(axis=0)
+        return strengths
 
     def predict(self, design: Floats) -> Floats:
         return np.einsum("kn,kn->n", self.weights(design), self.lines @ design)

@@ -61,9 +61,8 @@ def is_copy(column: Column, original: Column, others: Sequence[Column] = ()) -> 
     # A few rows, or a few values, can keep the order by chance.
     if len(np.unique(ours)) < 10:
         return False
-    if len(ours) >= 50 and any(
-        np.all(np.diff(signed[np.lexsort((signed, theirs))]) >= 0) for signed in (ours, -ours)
-    ):
+    # The first rows are quick to sort, and rule out nearly every column.
+    if len(ours) >= 50 and _keeps_order(ours[:500], theirs[:500]) and _keeps_order(ours, theirs):
         if correlation < 0.99:
             return True
     elif correlation < 0.99 or not _differs_by_rounding(ours, theirs):
@@ -184,6 +183,11 @@ def _residuals(matrix: Floats, values: Floats) -> Floats:
 def _filled(numbers: Floats) -> Floats:
     values = known(numbers)
     return np.nan_to_num(numbers, nan=float(np.median(values)) if len(values) else 0.0)
+
+
+def _keeps_order(ours: Floats, theirs: Floats) -> bool:
+    """Or reverses it."""
+    return any(np.all(np.diff(each[np.lexsort((each, theirs))]) >= 0) for each in (ours, -ours))
 
 
 def _pairs(column: Column, other: Column) -> tuple[Floats, Floats]:

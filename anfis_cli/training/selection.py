@@ -68,8 +68,9 @@ def hold_contest(trials: Trials) -> Contest:
     lines = [straight_line(encoding) for encoding in range(len(trials.encodings))]
     plan, is_wide = dict.fromkeys(lines, EVIDENCE_ROWS), len(size.levels) > WIDE_TABLE
     tree, boosted = (trials.learner(name).given(size) for name in ("tree", "boosted"))
+    first_look = tree._replace(is_brief=not recipe.model.blend)
     if recipe.chooses_partition:
-        plan |= {tree: _FIRST_LOOK_ROWS, boosted: EVIDENCE_ROWS}
+        plan |= {first_look: _FIRST_LOOK_ROWS, boosted: EVIDENCE_ROWS}
     pilots = [] if is_wide and recipe.chooses_partition else make_pilots(trials, None)
     trials.run(plan | dict.fromkeys(pilots, PILOT_ROWS))
     finalists = [lines[0], trials.best(lines, standard_errors=1)]
@@ -81,7 +82,7 @@ def hold_contest(trials: Trials) -> Contest:
         pilots += [each for each in make_pilots(trials, screened) if each.encoding in encodings]
     boosted = best_size(trials, boosted)
     rival = trials.mixed_with_line(boosted)
-    if recipe.model.blend or trials.ratio(best_size(trials, tree), rival) < PROMISING:
+    if recipe.model.blend or trials.ratio(best_size(trials, first_look), rival) < PROMISING:
         trials.run({tree: EVIDENCE_ROWS})
         finalists.append(best_size(trials, tree))
     finalists += [*gaussian_finalists(trials, pilots, trials.best([rival, *finalists])), boosted]

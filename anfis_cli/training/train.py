@@ -35,7 +35,7 @@ _ROWS_WORTH_THREADS = 300
 class Trained:
     model: Model
     start: Model
-    """The first member before any training."""
+    """The first member before any training. Trees have no such state, and give the line."""
     line: Model
     """A straight line through the same rows, to compare with."""
     stages: list[Stage]
@@ -123,7 +123,8 @@ def train(
             stages.charge_last_stage()
         model = with_familiarity(model, prepared.inputs, targets)
         line = _straight_line(prepared)
-    start = replace(frame, ensembles=(Ensemble(stages.models[0].members[:1]),))
+    first = stages.models[0].members[0]
+    start = replace(frame, ensembles=(Ensemble((first,)),)) if isinstance(first, RuleBase) else line
     gross_errors = np.sort(np.delete(order, prepared.kept))
     return Trained(
         model, start, line, stages.finished, stages.trace, gross_errors, blueprint.blend_gain

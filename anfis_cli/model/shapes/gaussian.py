@@ -7,6 +7,9 @@ import numpy as np
 from anfis_cli.arrays import Floats
 from anfis_cli.model.shapes.shape import Shape
 
+# Fainter rules are raised to e⁻³⁰⁰ of the strongest, as an underflow is slow.
+_FAINTEST = -300.0
+
 
 def grade(z: Floats) -> Floats:
     return np.exp(-0.5 * z * z)
@@ -22,7 +25,7 @@ class Gaussian(Shape):
         factors = np.column_stack([-0.5 * precisions, pulls, -0.5 * (pulls * centres).sum(axis=1)])
         logs = factors @ np.column_stack([columns**2, columns, np.ones(len(columns))]).T
         logs -= logs.max(axis=0)
-        return np.exp(logs, out=logs)
+        return np.exp(np.maximum(logs, _FAINTEST, out=logs), out=logs)
 
     def movable(self, weights: Floats, z: Floats) -> Floats:
         return weights

@@ -28,7 +28,7 @@ class Candidate(NamedTuple):
     inputs: tuple[int, ...] | None = None
     """The positions of the only inputs to use."""
     is_brief: bool = False
-    """Whether its trials take one member through only the first Levenberg–Marquardt steps."""
+    """Whether its trials are cut short: a tree gets fewer rows, and other rules fewer steps."""
     line_share: float = 0.0
     """How much of the straight line is mixed into its rules once they are trained."""
 

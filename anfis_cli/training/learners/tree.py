@@ -93,13 +93,16 @@ class TreeLearner(Learner):
         held_out: EncodedRows,
         rng: np.random.Generator,
     ) -> Trial:
-        counts = {*_TRIED_COUNTS, candidate.rules}
-        grown, outputs = list(islice(grow(self._sample(rows, rng)), candidate.rules)), {}
+        counts, whole = {*_TRIED_COUNTS, candidate.rules}, self._sample(rows, rng)
+        sample = whole.subset(slice(_GROWN_ROWS[0] if candidate.is_brief else None))
+        grown, outputs = list(islice(grow(sample), candidate.rules)), {}
         for count in sorted(count for count in counts if count <= candidate.rules):
             tree, cost = grown[min(count, len(grown)) - 1]
             tree = descend(pruned(tree, cost), cost, _TRIAL_STEPS)
             outputs[count] = rows.unbiased(tree.rules).predict(held_out.columns)
-        return Trial(outputs)
+        trial = Trial(outputs)
+        is_whole = len(sample.targets) == len(whole.targets)
+        return trial._replace(finish=lambda: trial) if is_whole else trial
 
     def _sample(self, rows: EncodedRows, rng: np.random.Generator) -> EncodedRows:
         count = int(np.clip(_GROWN_CELLS // rows.columns.shape[1], *_GROWN_ROWS))

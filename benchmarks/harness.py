@@ -50,7 +50,8 @@ def seeds() -> range:
 def warm_up() -> None:
     """So that no timing includes compiling. pip has done the peers' Python files already."""
     compileall.compile_dir(ROOT / "anfis_cli", quiet=1)
-    compile_for(Recipe())
+    for rows in (100, 100_000):
+        compile_for(Recipe(), rows)
 
 
 def show(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

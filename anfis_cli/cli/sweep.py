@@ -117,7 +117,7 @@ def _local(jobs: list["AnyJob"], cores: int | None) -> Iterator["Pool"]:
         # Once here, so that the workers find it compiled.
         with steps.step("preparing the compiled code"):
             for job in jobs:
-                compile_for(job.settings, progress.note_compiling)
+                compile_for(job.settings, len(job.dataset.targets), progress.note_compiling)
         yield Pool(workers.perform, slots, threads=cores // slots)
 
 

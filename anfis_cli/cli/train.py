@@ -83,7 +83,7 @@ def _perform(job: "AnyJob", threads: int) -> "Run | BaselineRun":
         with steps.step(f"fitting {job.baseline.shown_name}"):
             return attempt(job, threads)
     with steps.step("preparing the compiled code"):
-        compile_for(job.settings, progress.note_compiling)
+        compile_for(job.settings, len(job.dataset.targets), progress.note_compiling)
     with progress.bar("preparing the rows") as step:
         try:
             return attempt(job, threads, progress.FitProgress(step))

@@ -8,6 +8,7 @@ import numpy as np
 from anfis_cli.config.recipe import Recipe
 from anfis_cli.model.shapes import GAUSSIAN
 from anfis_cli.model.variables import Number
+from anfis_cli.training.gaussian_trials import tries_adam
 from anfis_cli.training.member import make_member
 from anfis_cli.training.rows import EncodedRows
 from anfis_cli.training.threads import Threads
@@ -15,14 +16,17 @@ from anfis_cli.training.threads import Threads
 _ready: set[str] = set()
 
 
-def compile_for(recipe: Recipe, on_compile: Callable[[], None] = lambda: None) -> None:
+def compile_for(recipe: Recipe, rows: int, on_compile: Callable[[], None] = lambda: None) -> None:
     """Run each loop once on a few rows. Calls back if Numba finds no cached code for one."""
+    takes_adam = recipe.refine == "adam" or tries_adam(recipe, rows)
+    is_clustered = recipe.partition not in ("tree", "boosted")
     needed = {
         recipe.optimizer.search: recipe.optimizer.searches and recipe.partition != "tree",
         "boosting": recipe.chooses_partition
         or recipe.partition == "boosted"
         or recipe.has_intervals,
-        "adam": recipe.chooses_size or recipe.refine == "adam",
+        "lm": is_clustered and recipe.refine in ("auto", "lm") and not takes_adam,
+        "adam": takes_adam,
     }
     if not (names := {name for name, is_needed in needed.items() if is_needed} - _ready):
         return
@@ -54,6 +58,8 @@ def _run_once(name: str, recipe: Recipe) -> None:
         booster = Booster(rows, columns, Pace(0.1, 2), rng, Threads())
         booster.grow_to(3)
         booster.rules().predict(columns)
+    elif name == "lm":
+        member.rules.compiled().predict(columns)
     elif name == "adam":
         from anfis_cli.training.trainers.adam import refine_adam
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from anfis_cli.config.recipe import Recipe
 from anfis_cli.training.dimensions import parameter_count
 from anfis_cli.training.learners.learner import Candidate, straight_line
 from anfis_cli.training.partitions.partition import affordable_rules
@@ -25,6 +26,8 @@ _LEAD_OF_FEW = 0.93
 """Few rules must get under this share of the error of many, which gain more from all the rows."""
 _FAR_FROM_STRAIGHT = 0.6
 """A pilot with under this share of the line's error may only be short of rules."""
+_NEARLY_EXACT = 0.1
+"""Under this share, Adam's own jitter may be most of the error, and `lm` removes it."""
 
 
 def useful_inputs(trials: Trials, boosted: Candidate) -> tuple[int, ...]:
@@ -39,12 +42,16 @@ def useful_inputs(trials: Trials, boosted: Candidate) -> tuple[int, ...]:
     return tuple(sorted(useful.tolist())) if are_idle or len(gains) > WIDE_TABLE else ()
 
 
+def tries_adam(recipe: Recipe, rows: int) -> bool:
+    is_open = recipe.chooses_size and recipe.refine == "auto"
+    return is_open and recipe.model.membership == "gaussian" and rows >= _LARGE_TABLE
+
+
 def make_pilots(trials: Trials, inputs: tuple[int, ...] | None) -> list[Candidate]:
     """A small Gaussian model for each encoding."""
     recipe, size = trials.recipe, trials.encodings[0].with_inputs(inputs).dimensions
     rules, trainer = affordable_rules(recipe.model.effort, size), "adam"
-    takes_adam = (recipe.refine, recipe.model.membership) == ("auto", "gaussian")
-    if size.rows < _LARGE_TABLE or not takes_adam:
+    if not tries_adam(recipe, size.rows):
         most = max(4, _PILOT_PARAMETERS // parameter_count(1, size.columns))
         rules, trainer = min(rules, _PILOT_RULES, most), "lm"
     is_brief = trainer == "lm" and not recipe.model.blend
@@ -94,9 +101,10 @@ def _for_many_rows(trials: Trials, pilot: Candidate, rival: Candidate) -> list[C
     many = _MANY_RULES * (size.rows / _MANY_RULES_ROWS) ** 0.25 * model.effort**0.5
     most = _MANY_PARAMETERS * model.effort**0.5 / parameter_count(1, size.columns)
     large = pilot._replace(rules=max(pilot.rules, round(min(many, most))))
-    lag = trials.ratio(pilot, rival)
-    found = [pilot, large] if lag < PROMISING or model.blend else []
-    if lag < (PROMISING if model.blend else 1):
-        found.insert(1, pilot._replace(trainers=("adam", "lm")))
+    polished = pilot._replace(trainers=("adam", "lm"))
+    is_promising = trials.ratio(pilot, rival) < PROMISING
+    found = [pilot] * (is_promising or model.blend)
+    found += [polished] * (is_promising or trials.ratio(pilot, straight_line()) < _NEARLY_EXACT)
+    found += [large] * (is_promising or model.blend)
     trials.run(dict.fromkeys(found, SLOW_EVIDENCE_ROWS))
     return found

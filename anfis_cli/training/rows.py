@@ -75,7 +75,7 @@ class EncodedRows:
         sample = self.subset(slice(0, 20_000))
         outputs, wanted = rules.predict(sample.columns), self.target.decode(sample.targets).mean()
         shifts = np.linspace(-0.3, 0.3, 61)
-        means = [self.target.decode(outputs + shift).mean() for shift in shifts]
+        means = self.target.decode(outputs + shifts[:, None]).mean(axis=1)
         return rules.shifted(float(np.interp(wanted, means, shifts)))
 
     def with_inputs(self, positions: Sequence[int] | None) -> Self:

@@ -13,6 +13,9 @@ from anfis_cli.arrays import Floats
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
+ROWS_WORTH_THREADS = 300
+"""On fewer, threads spend more time waiting for each other than they save."""
+
 _loaded_libraries = cache(ThreadpoolController)
 
 

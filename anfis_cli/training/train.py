@@ -23,12 +23,10 @@ from anfis_cli.training.history import OnProgress, Stage, Trace
 from anfis_cli.training.planning import make_blueprint
 from anfis_cli.training.preparation import LINE_REACH, Prepared, prepare
 from anfis_cli.training.stages import Stages
-from anfis_cli.training.threads import Threads
+from anfis_cli.training.threads import ROWS_WORTH_THREADS, Threads
 from anfis_cli.training.trials import Trials
 
 _TARGET = ColumnSpec("y")
-_ROWS_WORTH_THREADS = 300
-"""On fewer, threads spend more time waiting for each other than they save."""
 
 
 @dataclass(frozen=True)
@@ -70,10 +68,10 @@ def train(
     size = Dimensions.of(inputs, specs)
     learners.check(recipe, size)
     optimizer = bound_optimizer(recipe.optimizer, optimizer_class)
-    compile_for(recipe)
+    compile_for(recipe, size.rows)
     progress = on_progress or (lambda *_: None)
     largest = learners.LEARNERS[recipe.partition](recipe, Threads()).given(size)
-    if size.rows < _ROWS_WORTH_THREADS and recipe.ensemble == 1 and not optimizer:
+    if size.rows < ROWS_WORTH_THREADS and recipe.ensemble == 1 and not optimizer:
         threads = 1
     with Threads(affordable_threads(largest.rules * bool(largest.trainers), size, threads)) as pool:
         keys = row_keys(inputs)

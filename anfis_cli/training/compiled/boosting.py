@@ -1,4 +1,7 @@
-"""The loops of boosting: growing one tree on histograms, and firing its rules."""
+"""The loops of boosting: growing one tree on histograms, and firing its rules.
+
+Some indices are unsigned, so that Numba does not test whether they count from the end.
+"""
 
 from typing import NamedTuple
 
@@ -6,11 +9,13 @@ import numpy as np
 
 from anfis_cli.arrays import Floats, Indices
 from anfis_cli.compiled.cache import inlined, kernel
+from anfis_cli.compiled.lanes import load, store
 
 MOST_BINS = 256
 COUNT, SUM = 0, 1
 FIRST, LAST, AXIS, BIN, PARENT, DEPTH, SLOT = range(7)
 GAIN, FROM, TO = range(3)
+_UNITS = np.eye(2, dtype=np.float32)
 
 
 class Binned(NamedTuple):
@@ -68,13 +73,12 @@ def _fill(binned: Binned, residuals: Floats, tree: Growth, node: int) -> None:
     histogram = tree.histograms[tree.nodes[node, SLOT]]
     for b in range(len(histogram)):
         histogram[b, COUNT] = histogram[b, SUM] = 0.0
-    for i in range(tree.nodes[node, FIRST], tree.nodes[node, LAST]):
-        row = tree.rows[i]
-        residual = residuals[row]
+    for row in tree.rows[tree.nodes[node, FIRST] : tree.nodes[node, LAST]]:
+        # One addition of a pair serves both the COUNT and the SUM.
+        pair = load(_UNITS, 2 * COUNT, 2) + load(_UNITS, 2 * SUM, 2) * residuals[row]
         for axis in range(len(binned.is_number)):
-            b = binned.starts[axis] + binned.codes[row, axis]
-            histogram[b, COUNT] += np.float32(1.0)
-            histogram[b, SUM] += residual
+            at = 2 * (binned.starts[axis] + binned.codes[row, axis])
+            store(histogram, at, load(histogram, at, 2) + pair)
 
 
 @inlined
@@ -105,9 +109,9 @@ def _find_split(binned: Binned, luck: Floats, tree: Growth, node: int, limits: L
         left = excess = best = 0.0
         cut = -1
         for place in range(len(histogram) - 1):
-            b = place if is_number else tree.order[place]
-            left += histogram[b, COUNT]
-            excess += histogram[b, SUM] - mean * histogram[b, COUNT]
+            at = np.uint64(place if is_number else tree.order[place])
+            left += histogram[at, COUNT]
+            excess += histogram[at, SUM] - mean * histogram[at, COUNT]
             spread = (left + limits.shrinkage) * (count - left + limits.shrinkage)
             if excess * excess > best * spread and min(left, count - left) >= limits.leaf_rows:
                 best, cut = excess * excess / spread, place
@@ -132,9 +136,9 @@ def _soften(binned: Binned, tree: Growth, node: int, limits: Limits) -> None:
     best, spread = 0.0, 0
     while spread < len(histogram):
         start, end = highs[max(0, cut - spread)], lows[min(len(lows) - 1, cut + 1 + spread)]
-        count = total = grades = squares = products = 0.0
+        slope, count, total, grades, squares, products = 1 / (end - start), 0.0, 0.0, 0.0, 0.0, 0.0
         for b in range(len(histogram)):
-            grade = min(max(((lows[b] + highs[b]) / 2 - start) / (end - start), 0.0), 1.0)
+            grade = min(max(((lows[b] + highs[b]) / 2 - start) * slope, 0.0), 1.0)
             count, total = count + histogram[b, COUNT], total + histogram[b, SUM]
             grades += grade * histogram[b, COUNT]
             squares += grade * grade * histogram[b, COUNT]
@@ -181,13 +185,13 @@ def grow(
             _soften(binned, tree, best, limits)
         first, last = nodes[best, FIRST], nodes[best, LAST]
         middle, rights = first, 0
-        for i in range(first, last):
-            row = tree.rows[i]
-            right = tree.goes_right[best, binned.codes[row, axis]]
-            tree.rows[middle] = tree.spare_rows[rights] = row
+        goes_right, codes = tree.goes_right[best], binned.codes[:, axis]
+        for row in tree.rows[first:last]:
+            right = goes_right[codes[row]]
+            tree.rows[np.uint64(middle)] = tree.spare_rows[np.uint64(rights)] = row
             middle, rights = middle + 1 - right, rights + right
         for i in range(rights):
-            tree.rows[middle + i] = tree.spare_rows[i]
+            tree.rows[np.uint64(middle + i)] = tree.spare_rows[i]
         smaller = size + (rights < middle - first)
         larger = 2 * size + 1 - smaller
         nodes[size, FIRST], nodes[size, LAST] = first, middle

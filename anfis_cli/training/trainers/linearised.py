@@ -6,11 +6,12 @@ parameters × rows. J is scaled so that the noise and every prior have a varianc
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from functools import reduce
 
 import numpy as np
 
 from anfis_cli.arrays import Floats, Indices
-from anfis_cli.training.threads import Threads, row_blocks
+from anfis_cli.training.threads import ROWS_WORTH_THREADS, Threads, row_blocks
 from anfis_cli.training.trainers.cholesky import Cholesky
 
 _BLOCK_ROWS = 1024
@@ -55,6 +56,10 @@ def linearise(
     return form(fill, residuals.astype(precision), parameters, threads)
 
 
+def _blocks(rows: int) -> list[slice]:
+    return row_blocks(rows, _BLOCK_ROWS, least_blocks=2 if rows >= ROWS_WORTH_THREADS else 1)
+
+
 class _ByParameters(Linearised):
     """Solves with JJᵀ."""
 
@@ -70,7 +75,7 @@ class _ByParameters(Linearised):
             fill(rows, block)
             return block @ block.T, block @ own
 
-        gram, self._pull = threads.totals(sums, row_blocks(shape[1], _BLOCK_ROWS, least_blocks=2))
+        gram, self._pull = threads.totals(sums, _blocks(shape[1]))
         self._gram = gram.astype(dtype)
 
     def steps(
@@ -99,7 +104,7 @@ class _ByRows(Linearised):
     ) -> None:
         self._residuals, rows = residuals, len(residuals)
         self._jacobian = jacobian = np.empty((parameters, rows), residuals.dtype)
-        blocks = row_blocks(rows, _BLOCK_ROWS, least_blocks=2)
+        blocks = _blocks(rows)
         threads.map(lambda block: fill(block, jacobian[:, block]), blocks)
         # The corrections make up for what is left out.
         order = np.argsort(sizes := np.vecdot(jacobian, jacobian), kind="stable")
@@ -109,7 +114,7 @@ class _ByRows(Linearised):
             part = jacobian[positions]
             return part.T @ part
 
-        self._gram = np.add(*threads.map(gram, np.array_split(telling, 2)))
+        self._gram = reduce(np.add, threads.map(gram, np.array_split(telling, len(blocks[:2]))))
 
     def steps(
         self, prior_residuals: Floats, damping: float, latest: Callable[[], Floats]

@@ -144,7 +144,7 @@ class LevenbergMarquardt:
         return (vector - self.parameters.prior_means) / self._deviations
 
     def _residuals(self, vector: Floats) -> Floats:
-        rules = self.parameters.rules(vector)
+        rules = self.parameters.rules(vector).compiled()
         return self._training.targets - rules.predict(self._training.columns)
 
     def _cost(self, vector: Floats, residuals: Floats) -> float:

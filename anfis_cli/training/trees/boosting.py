@@ -76,10 +76,11 @@ class Booster:
         self._growth = loops.new_growth(pace.leaves, len(self._binned.lows), len(rows.targets))
         self._level_bins = max([1] + [axis.bins for axis in axes if not axis.is_number])
         self._blocks = row_blocks(len(columns), _BLOCK_ROWS)
-        self._strengths = {
-            block.start: np.empty((pace.leaves, block.stop - block.start), np.float32)
+        self._scratch = {
+            block.start: np.zeros((pace.leaves // 4 * 4 + 4, block.stop - block.start), np.float32)
             for block in self._blocks
         }
+        """The leaves' strengths, and last the residuals. BLAS is quickest on rows in fours."""
 
     @property
     def held_out_outputs(self) -> Floats:
@@ -95,19 +96,19 @@ class Booster:
         if not self._axes or (leaves := len((premises := self._grow(residuals)).axes)) == 1:
             return False
 
-        def sums(block: slice) -> tuple[Floats, Floats]:
-            strengths = self._strengths[block.start][:leaves]
-            loops.fire(self._binned.is_number, self._values, block.start, premises, strengths)
-            own = residuals[block]
-            return strengths[:, : len(own)] @ strengths[:, : len(own)].T, strengths[
-                :, : len(own)
-            ] @ own
+        def sums(block: slice) -> tuple[Floats]:
+            own, values = residuals[block], self._scratch[block.start]
+            loops.fire(self._binned.is_number, self._values, block.start, premises, values[:leaves])
+            training = values[:, : len(own)]
+            training[-1] = own
+            return (training @ training.T,)
 
-        gram, moments = self._threads.totals(sums, self._blocks)
-        gram.flat[:: leaves + 1] += _RIDGE
-        constants = (self._pace.rate * np.linalg.solve(gram, moments)).astype(np.float32)
+        (products,) = self._threads.totals(sums, self._blocks)
+        gram = products[:leaves, :leaves] + _RIDGE * np.eye(leaves)
+        solution = np.linalg.solve(gram, products[-1, :leaves])
+        constants = (self._pace.rate * solution).astype(np.float32)
         for block in self._blocks:
-            self._outputs[block] += constants @ self._strengths[block.start][:leaves]
+            self._outputs[block] += constants @ self._scratch[block.start][:leaves]
         self._trees.append((premises, constants))
         self._rule_count += leaves
         return True

@@ -28,13 +28,17 @@ def covered(intervals, targets):
     ids=str,
 )
 def test_intervals_cover_their_level_and_are_wider_where_the_noise_is_larger(model):
-    found = fit(*uneven(700), {"intervals": "auto", "refine_steps": 15}, **model).model
     inputs, targets = uneven(4000, 1)
-    assert covered(found.intervals(inputs, 0.5), targets).mean() == pytest.approx(0.5, abs=0.07)
-    intervals = found.intervals(inputs, 0.9)
-    inside, widths = covered(intervals, targets), intervals.high - intervals.low
+    # One table's coverage has a standard deviation of about 0.02.
+    recipe = {"intervals": "auto", "refine_steps": 15}
+    models = [fit(*uneven(700, seed), recipe, **model).model for seed in (0, 2, 4)]
+    halves = [covered(each.intervals(inputs, 0.5), targets) for each in models]
+    assert np.mean(halves) == pytest.approx(0.5, abs=0.05)
+    intervals = [each.intervals(inputs, 0.9) for each in models]
+    inside = np.mean([covered(each, targets) for each in intervals], axis=0)
+    widths = np.mean([each.high - each.low for each in intervals], axis=0)
     quiet, noisy = inputs[:, 1] < 0.25, inputs[:, 1] > 0.75
-    assert inside.mean() == pytest.approx(0.9, abs=0.04)
+    assert inside.mean() == pytest.approx(0.9, abs=0.03)
     assert min(inside[quiet].mean(), inside[noisy].mean()) > 0.8
     assert widths[noisy].mean() > 2 * widths[quiet].mean()
 

@@ -27,19 +27,19 @@ RECIPES = {
     "tlbo": {"optimizer": SEARCH, "refine": "none"},
     "hho, lm": FEW | {"optimizer": SEARCH | {"name": "hho", "search": "all"}},
 }
-REVISION = 3
+REVISION = 4
 PINNED = {
-    "default": [102, 0.095431, 0.11877],
-    "ensemble": [16, 0.21241, 0.27836],
-    "lm": [4, 0.25087, 0.3626],
+    "default": [1853, 0.064117, 0.12313],
+    "ensemble": [16, 0.2124, 0.27836],
+    "lm": [4, 0.25082, 0.36253],
     "hybrid": [4, 0.24319, 0.31297],
     "bell grid": [8, 0.1823, 0.18372],
-    "subtractive": [3, 0.64967, 0.71477],
+    "subtractive": [3, 0.64968, 0.71478],
     "tree": [3, 0.44003, 0.61917],
-    "boosted": [29, 0.28033, 0.36512],
+    "boosted": [29, 0.29302, 0.36054],
     "adam": [4, 0.56071, 0.66585],
     "tlbo": [3, 0.74176, 0.82314],
-    "hho, lm": [4, 0.30292, 0.3624],
+    "hho, lm": [4, 0.30284, 0.36225],
 }
 """Rules, training RMSE and test RMSE."""
 

@@ -77,6 +77,13 @@ def test_a_large_smooth_table_is_fitted_nearly_to_its_noise():
     assert error(model, inputs, truth) < 0.02
 
 
+def test_a_large_table_without_noise_is_fitted_almost_exactly():
+    inputs, _, truth = smooth(8000)
+    model = fit(inputs, truth).model
+    inputs, _, truth = smooth(1000, 1)
+    assert error(model, inputs, truth) < 0.001
+
+
 def test_a_wide_table_is_screened_for_the_inputs_that_matter():
     inputs, targets, truth = smooth(1300)
     wide = np.random.default_rng(5).uniform(-1, 1, (1300, 40))

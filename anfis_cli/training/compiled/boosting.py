@@ -113,12 +113,20 @@ def _find_split(binned: Binned, luck: Floats, tree: Growth, node: int, limits: L
             left += histogram[at, COUNT]
             excess += histogram[at, SUM] - mean * histogram[at, COUNT]
             spread = (left + limits.shrinkage) * (count - left + limits.shrinkage)
-            if excess * excess > best * spread and min(left, count - left) >= limits.leaf_rows:
+            if (
+                excess * excess > best * spread
+                and histogram[at, COUNT]
+                and min(left, count - left) >= limits.leaf_rows
+            ):
                 best, cut = excess * excess / spread, place
         gain = best * (count + 2 * limits.shrinkage) * luck[node, axis]
         if gain > tree.splits[node, GAIN]:
             tree.splits[node, GAIN] = gain
-            tree.nodes[node, AXIS], tree.nodes[node, BIN] = axis, cut
+            # Cuts between empty bins are equally good. The middle one is taken.
+            last = cut
+            while is_number and not histogram[last + 1, COUNT]:
+                last += 1
+            tree.nodes[node, AXIS], tree.nodes[node, BIN] = axis, (cut + last) // 2
             if not is_number:
                 for place in range(len(histogram)):
                     tree.goes_right[node, tree.order[place]] = place > cut

@@ -17,7 +17,7 @@ _SPARE_RULES = 1.7
 """A lone rule base has this many times a trial's rules, so that its start matters less."""
 _MANY_RULES, _MANY_RULES_ROWS, _MANY_PARAMETERS = 80, 6000, 6000
 """Adam gets so many rules for so many rows, and twice as many for 16 times the rows."""
-WIDE_TABLE, _SCREENED_INPUTS = 30, 24
+_WIDE_TABLE, _SCREENED_INPUTS = 30, 24
 _IDLE_INPUTS, _IDLE_SHARE = 6, 0.1
 """So many inputs, with so little of boosting's gain between them, are worth leaving out."""
 _SMALL_TABLE, _SMALL_TABLES_LAG = 1000, 1.2
@@ -26,6 +26,8 @@ _LEAD_OF_FEW = 0.93
 """Few rules must get under this share of the error of many, which gain more from all the rows."""
 _FAR_FROM_STRAIGHT = 0.6
 """A pilot with under this share of the line's error may only be short of rules."""
+_CURVED = 0.8
+"""Another model gets under this share of the line's error, if there is much to learn."""
 _NEARLY_EXACT = 0.1
 """Under this share, Adam's own jitter may be most of the error, and `lm` removes it."""
 
@@ -39,7 +41,7 @@ def useful_inputs(trials: Trials, boosted: Candidate) -> tuple[int, ...]:
     count = int(np.clip(np.sum(gains > 4 * np.median(gains)), 4, _SCREENED_INPUTS))
     useful, others = np.split(np.argsort(-gains, kind="stable"), [count])
     are_idle = len(others) >= _IDLE_INPUTS and gains[others].sum() < _IDLE_SHARE * gains.sum()
-    return tuple(sorted(useful.tolist())) if are_idle or len(gains) > WIDE_TABLE else ()
+    return tuple(sorted(useful.tolist())) if are_idle or len(gains) > _WIDE_TABLE else ()
 
 
 def tries_adam(recipe: Recipe, rows: int) -> bool:
@@ -105,6 +107,8 @@ def _for_many_rows(trials: Trials, pilot: Candidate, rival: Candidate) -> list[C
     is_promising = trials.ratio(pilot, rival) < PROMISING
     found = [pilot] * (is_promising or model.blend)
     found += [polished] * (is_promising or trials.ratio(pilot, straight_line()) < _NEARLY_EXACT)
-    found += [large] * (is_promising or model.blend)
+    # Many inputs leave a pilot few rules, which says little if there is much to learn.
+    is_cramped = pilot.rules < _PILOT_RULES and trials.ratio(rival, straight_line()) < _CURVED
+    found += [large] * (is_promising or is_cramped or model.blend)
     trials.run(dict.fromkeys(found, SLOW_EVIDENCE_ROWS))
     return found

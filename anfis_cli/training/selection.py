@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from anfis_cli.training.gaussian_trials import (
     PILOT_ROWS,
-    WIDE_TABLE,
     best_pilot,
     gaussian_finalists,
     make_pilots,
@@ -22,6 +21,8 @@ _SAME, _SAME_BY_CHANCE = 1.005, 1.03
 _MORE_BOOSTING = 2
 """Boosting goes so many checks past its trials' best, as the last fit has more rows."""
 _FEW_GROUPS = 30
+_MOST_UNSCREENED = 100
+"""Gaussian rules on all of more inputs are slow, and seldom good."""
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,12 @@ def best_size(trials: Trials, largest: Candidate) -> Candidate:
 def hold_contest(trials: Trials) -> Contest:
     recipe, size = trials.recipe, trials.encodings[0].dimensions
     lines = [straight_line(encoding) for encoding in range(len(trials.encodings))]
-    plan, is_wide = dict.fromkeys(lines, EVIDENCE_ROWS), len(size.levels) > WIDE_TABLE
+    plan = dict.fromkeys(lines, EVIDENCE_ROWS)
     tree, boosted = (trials.learner(name).given(size) for name in ("tree", "boosted"))
     first_look = tree._replace(is_brief=not recipe.model.blend)
     if recipe.chooses_partition:
         plan |= {first_look: _FIRST_LOOK_ROWS, boosted: EVIDENCE_ROWS}
+    is_wide = len(size.levels) > _MOST_UNSCREENED
     pilots = [] if is_wide and recipe.chooses_partition else make_pilots(trials, None)
     trials.run(plan | dict.fromkeys(pilots, PILOT_ROWS))
     finalists = [lines[0], trials.best(lines, standard_errors=1)]

@@ -84,6 +84,17 @@ def test_a_large_table_without_noise_is_fitted_almost_exactly():
     assert error(model, inputs, truth) < 0.001
 
 
+@pytest.mark.parametrize(("rows", "most"), [(600, 0.75), (4000, 0.4)])
+def test_a_wide_table_keeps_all_inputs_if_they_matter_together(rows, most):
+    rng, width = np.random.default_rng(0), 40
+    inputs = rng.uniform(-1, 1, (rows + 1000, width))
+    truth = np.tanh(3 * inputs.sum(axis=1) / width**0.5) + np.sin(3 * inputs[:, 0])
+    trained = fit(inputs[:rows], truth[:rows] + rng.normal(0, 0.05, rows))
+    own, line = (error(m, inputs[rows:], truth[rows:]) for m in (trained.model, trained.line))
+    assert kind(trained.model) == "gaussian"
+    assert own < most * line
+
+
 def test_a_wide_table_is_screened_for_the_inputs_that_matter():
     inputs, targets, truth = smooth(1300)
     wide = np.random.default_rng(5).uniform(-1, 1, (1300, 40))

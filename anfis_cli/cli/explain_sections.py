@@ -33,6 +33,10 @@ def show_overview(explanation: Explanation, record: Record) -> None:
         _show_rule(explanation, rule, f"Rule {rule.number} ({rule.statistics()})")
     own = "" if readable.is_model else ", --rules for its own rules"
     console.show(f"\nAdd --at NAME=VALUE for one case, --effects for each input's effect{own}.")
+    if any(each.limits for each in explanation.model.inputs):
+        console.show(
+            "The model caps an input that is far outside its training range: --at shows where."
+        )
 
 
 def show_case(explanation: Explanation) -> None:

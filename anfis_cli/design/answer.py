@@ -99,9 +99,12 @@ def _why_none(surrogates: Surrogates, question: Question, known: Floats, is_sure
         if len(values):
             given = "Without the last, " * (len(conflict) > 1) or "Among the possible designs, "
             message += f" {given}{name} {_reach(np.unique(values))}."
+    sums = (each.sum.weights.keys() for each in question.constraints if each.text in conflict)
+    if len(conflict) > 1 and len(columns) == 1 and all(e == last.sum.weights.keys() for e in sums):
+        return message
     return (
-        f"{message} Designs keep to the values and combinations of the training rows, "
-        "unless you add --free NAME or --allow-unusual."
+        f"{message} Designs keep to the training rows' ranges and combinations. --free "
+        "NAME=LOW:HIGH gives an input another range, and --allow-unusual allows any combination."
     )
 
 

@@ -151,6 +151,9 @@ class Predictor:
                 scale, sign = (100, PERCENT) if variable.unit == PERCENT else (1, "")
                 span = (f"{scale * end:.10g}{sign}" for end in (variable.low, variable.high))
                 why = f"{text}, trained on {' to '.join(span)}"
+                taken = float(np.clip(value, *(variable.limits or (value, value))))
+                if taken != value:
+                    why += f", and taken as {scale * taken:.6g}{sign}"
             return f"{table.line_word} {lines[row]}, column '{column_name(variable)}': {why}"
 
         # A timestamp's cell is named once, however many inputs it leaves without a value.

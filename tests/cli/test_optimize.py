@@ -83,6 +83,14 @@ def test_refusals(anfis, home, options, cause):
     assert cause in anfis("optimize", home / "runs", *options, status=2).stderr
 
 
+def test_more_freedom_is_suggested_only_where_it_can_help(anfis, home):
+    question = "optimize", home / "runs", "--minimize", "cost", "--where", "a >= 2"
+    assert "--free NAME=LOW:HIGH" in anfis(*question, status=2).stderr
+    freed = *question, "--free", "a=0:3", "--free", "total=0:4", "--allow-unusual"
+    anfis(*freed)
+    assert "--free" not in anfis(*freed, "--where", "a <= 1", status=2).stderr
+
+
 def test_intervals_cover_new_rows_and_python_gives_the_same(anfis, home, tmp_path):
     new = table(2000, seed=1)
     new.to_csv(tmp_path / "new.csv", index=False)

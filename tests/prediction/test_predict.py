@@ -77,6 +77,9 @@ def test_a_far_row_is_finite_and_named_and_spoils_no_other(predicted):
     assert last_column(rows)[1] == pytest.approx(alone[0], abs=1e-9)
     assert "line 2, column 'area': 80000, trained on 500." in messages
     assert "line 3" not in messages
+    cap = messages.partition("and taken as ")[2].split()[0]
+    at_cap = last_column(predicted(HEADER + f"{cap},0.5,brick\n")[0])
+    assert last_column(rows)[0] == pytest.approx(at_cap[0], rel=1e-4)
 
 
 def test_rows_that_cannot_be_predicted_keep_their_place(predicted):

@@ -14,6 +14,7 @@ from anfis_cli.explain.influence import input_groups
 from anfis_cli.explain.links import Link
 from anfis_cli.model.model import Model
 from anfis_cli.model.uncertainty import DEFAULT_LEVEL
+from anfis_cli.model.variables import within_limits
 from anfis_cli.text.wording import figure
 from anfis_cli.training.familiarity import with_familiarity
 
@@ -73,7 +74,7 @@ class Case:
         for j, value in self.given.items():
             each = self.model.inputs[j]
             if value < each.low or value > each.high:
-                held = float(np.clip(value, *each.limits)) if each.limits else value
+                held = float(within_limits(each, value))
                 yield (
                     f"{each.name} = {figure(value, 15)} is outside the training range, "
                     f"{each.range_text}." + f" It counts as {each.text(held)}." * (held != value)

@@ -19,6 +19,7 @@ from anfis_cli.model.variables import (
     Variable,
     column_owners,
     column_spans,
+    within_limits,
 )
 from anfis_cli.text.wording import Units, one_line, with_unit
 
@@ -27,7 +28,7 @@ def counted(variable: Number, values: Floats) -> Floats:
     """What the model takes a number for: a gap is filled, and a far value held at its limit."""
     if variable.fill is not None:
         values = np.where(np.isnan(values), variable.fill, values)
-    return np.clip(values, *variable.limits) if variable.limits else values
+    return within_limits(variable, values)
 
 
 def number_text(value: float, commas_from: float = 1000) -> str:

@@ -299,3 +299,8 @@ def variable_from_json(stored: dict[str, Any]) -> Any:
         return replace(Category(**stored), levels=tuple(stored["levels"]), origin=origin)
     warp = stored["warp"] and Warp(**stored["warp"])
     return replace(Number(**stored), warp=warp, unit=stored.get("unit"), origin=origin)
+
+
+def within_limits(variable: Variable, values: Any) -> Any:
+    """A value beyond the variable's limits counts as the nearer one."""
+    return np.clip(values, *variable.limits) if variable.limits else values

@@ -12,7 +12,7 @@ from anfis_cli.arrays import Floats
 from anfis_cli.datasets.catalogue import BUILT_IN
 from anfis_cli.errors import InputError
 from anfis_cli.model.model import INTERVAL_COLUMNS, Model
-from anfis_cli.model.variables import UNSEEN
+from anfis_cli.model.variables import UNSEEN, within_limits
 from anfis_cli.prediction.concerns import Concerns
 from anfis_cli.prediction.inputs import InputColumns, column_name
 from anfis_cli.runs.folder import RunFolder
@@ -151,8 +151,7 @@ class Predictor:
                 scale, sign = (100, PERCENT) if variable.unit == PERCENT else (1, "")
                 span = (f"{scale * end:.10g}{sign}" for end in (variable.low, variable.high))
                 why = f"{text}, trained on {' to '.join(span)}"
-                taken = float(np.clip(value, *(variable.limits or (value, value))))
-                if taken != value:
+                if (taken := within_limits(variable, value)) != value:
                     why += f", and taken as {scale * taken:.6g}{sign}"
             return f"{table.line_word} {lines[row]}, column '{column_name(variable)}': {why}"
 

@@ -72,8 +72,8 @@ def hold_contest(trials: Trials) -> Contest:
     first_look = tree._replace(is_brief=not recipe.model.blend)
     if recipe.chooses_partition:
         plan |= {first_look: _FIRST_LOOK_ROWS, boosted: EVIDENCE_ROWS}
-    is_wide = len(size.levels) > _MOST_UNSCREENED
-    pilots = [] if is_wide and recipe.chooses_partition else make_pilots(trials, None)
+    only_screened = recipe.chooses_partition and len(size.levels) > _MOST_UNSCREENED
+    pilots = [] if only_screened else make_pilots(trials, None)
     trials.run(plan | dict.fromkeys(pilots, PILOT_ROWS))
     finalists = [lines[0], trials.best(lines, standard_errors=1)]
     if not recipe.chooses_partition:

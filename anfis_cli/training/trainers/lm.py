@@ -124,7 +124,7 @@ class LevenbergMarquardt:
         groups = self.parameters.groups
         prior_residuals = np.bincount(groups, self._prior_residuals(self.vector) ** 2)
         change = (prior_residuals + 1) / (np.bincount(groups, determined) + 1)
-        change[0] = 1.0
+        change[0] = 1.0  # group 0 keeps its prior
         factors = np.sqrt(change.clip(1 / _FASTEST_FALL, _FASTEST_RISE))
         self._deviations = self._deviations * factors[groups]
 

@@ -49,7 +49,7 @@ class TreeCost:
         return self._last_weights[splits]
 
     def with_noise_of(self, tree: Tree) -> Self:
-        errors = self.targets - np.einsum("kn,kn->n", self.weights(tree), tree.lines @ self.design)
+        errors = self.targets - tree.predict(self.design)
         free = max(len(errors) - tree.terms.sum() - 2 * len(tree.thresholds), len(errors) / 4)
         return replace(self, noise=float(errors @ errors / free) + 1e-12)
 
